@@ -6,8 +6,9 @@ use std::borrow::Cow;
 /// characters that reorder or hide text.
 pub fn sanitize(text: &str) -> Cow<'_, str> {
     // No early exit, so that the common case is checked many bytes at a time.
-    let is_plain =
-        text.bytes().fold(true, |plain, b| plain & (matches!(b, b' '..=b'~') | (b == b'\n') | (b == b'\t')));
+    let is_plain = text
+        .bytes()
+        .fold(true, |plain, b| plain & (matches!(b, b' '..=b'~') | (b == b'\n') | (b == b'\t')));
     if is_plain {
         return text.into();
     }
@@ -73,7 +74,8 @@ pub fn counted(number: usize, noun: &str) -> String {
 /// A length of time in its largest unit.
 pub fn age(seconds: u64) -> String {
     let units = [(86_400, "day"), (3_600, "hour"), (60, "minute")];
-    let (length, unit) = units.into_iter().find(|(length, _)| seconds >= *length).unwrap_or((1, "second"));
+    let (length, unit) =
+        units.into_iter().find(|(length, _)| seconds >= *length).unwrap_or((1, "second"));
     counted((seconds / length) as usize, unit)
 }
 

@@ -22,12 +22,15 @@ enum Chunk<'a> {
 fn chunks(mut text: &str) -> impl Iterator<Item = Chunk<'_>> {
     std::iter::from_fn(move || {
         let name = text.strip_prefix("{{").and_then(|rest| {
-            let length = rest.bytes().take_while(|b| b.is_ascii_alphanumeric() || *b == b'_').count();
+            let length =
+                rest.bytes().take_while(|b| b.is_ascii_alphanumeric() || *b == b'_').count();
             (length > 0 && rest[length..].starts_with("}}")).then(|| &rest[..length])
         });
         let length = match name {
             Some(name) => name.len() + 4,
-            None => text.match_indices('{').map(|(at, _)| at).find(|at| *at > 0).unwrap_or(text.len()),
+            None => {
+                text.match_indices('{').map(|(at, _)| at).find(|at| *at > 0).unwrap_or(text.len())
+            }
         };
         let (chunk, rest) = text.split_at(length);
         text = rest;
@@ -56,7 +59,8 @@ pub fn is_command(code: &str) -> bool {
         })
     };
     let program = code.split_whitespace().find(|word| !is_assignment(word));
-    code.contains(' ') && program.is_some_and(|program| PROGRAMS.split(' ').any(|known| known == program))
+    code.contains(' ')
+        && program.is_some_and(|program| PROGRAMS.split(' ').any(|known| known == program))
 }
 
 pub fn commands(text: &str) -> impl Iterator<Item = &str> {
@@ -93,7 +97,8 @@ pub fn fill(text: &str, values: &[(String, String)]) -> String {
 }
 
 fn value_of(name: &str, values: &[(String, String)]) -> Option<String> {
-    let (_, value) = values.iter().find(|(known, value)| known == name && !value.trim().is_empty())?;
+    let (_, value) =
+        values.iter().find(|(known, value)| known == name && !value.trim().is_empty())?;
     // A backtick would open a code span of the paste's choosing, and a line break would run a command.
     let is_unsafe = |c: char| c == '`' || c.is_control();
     (value.len() <= MAX_VALUE_BYTES).then(|| value.trim().replace(is_unsafe, " "))
@@ -125,7 +130,8 @@ pub fn v1alpha2_path(printed: &str) -> String {
         .find(".spec.")
         .filter(|_| !printed.starts_with("spec."))
         .map_or(printed, |at| &printed[at + 1..]);
-    let renamed = RENAMED.iter().filter_map(|(from, to)| Some((from.len(), rename(path, from, to)?)));
+    let renamed =
+        RENAMED.iter().filter_map(|(from, to)| Some((from.len(), rename(path, from, to)?)));
     renamed.max().map_or_else(|| path.into(), |(_, path)| path)
 }
 
@@ -152,8 +158,14 @@ mod tests {
 
     #[test]
     fn fills_prose_plainly_and_commands_quoted() {
-        assert_eq!(filled("Find {{name}}: `kops get {{name}}`", "a b"), "Find a b: `kops get 'a b'`");
-        assert_eq!(filled("`kops get {{name}}`", "prod.example.com"), "`kops get prod.example.com`");
+        assert_eq!(
+            filled("Find {{name}}: `kops get {{name}}`", "a b"),
+            "Find a b: `kops get 'a b'`"
+        );
+        assert_eq!(
+            filled("`kops get {{name}}`", "prod.example.com"),
+            "`kops get prod.example.com`"
+        );
         assert_eq!(
             filled("Set `{{name}}` or {{other_one}}, not {{ .go }}", "a[0]"),
             "Set `a[0]` or <other-one>, not {{ .go }}"

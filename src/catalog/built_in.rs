@@ -24,7 +24,10 @@ pub fn advice() -> RecordSet {
 
 /// Each file's name and content.
 fn files(name: &str, folder: &'static Dir) -> Vec<(String, &'static [u8])> {
-    folder.files().map(|file| (format!("assets/{name}/{}", file.path().display()), file.contents())).collect()
+    folder
+        .files()
+        .map(|file| (format!("assets/{name}/{}", file.path().display()), file.contents()))
+        .collect()
 }
 
 fn read(files: &[(String, &[u8])]) -> RecordSet {

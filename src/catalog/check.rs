@@ -16,14 +16,21 @@ pub struct Verdict {
 }
 
 /// `winner` gives the slug of the cause that a text is decoded to.
-pub fn layers(catalog: &Catalog, layers: &[Layer], winner: &dyn Fn(&str) -> Option<String>) -> Verdict {
-    let items: Vec<&Supplied> = catalog.supplied.iter().filter(|item| layers.contains(&item.layer)).collect();
+pub fn layers(
+    catalog: &Catalog,
+    layers: &[Layer],
+    winner: &dyn Fn(&str) -> Option<String>,
+) -> Verdict {
+    let items: Vec<&Supplied> =
+        catalog.supplied.iter().filter(|item| layers.contains(&item.layer)).collect();
     // Advice is written for the newest kops that its layer knows, whose commands an older one lacks.
-    let newest =
-        items.iter().filter_map(|item| version::release(item.record.place.kops_version.as_ref()?)).max();
-    let current = catalog
-        .index()
-        .filter(|index| version::release(&index.about.version).is_none_or(|own| Some(own) >= newest));
+    let newest = items
+        .iter()
+        .filter_map(|item| version::release(item.record.place.kops_version.as_ref()?))
+        .max();
+    let current = catalog.index().filter(|index| {
+        version::release(&index.about.version).is_none_or(|own| Some(own) >= newest)
+    });
     let commands = current.map(Index::commands).unwrap_or_default();
     let mut verdict = Verdict::default();
     let mut seen = foldhash::HashSet::default();
@@ -50,7 +57,9 @@ pub fn layers(catalog: &Catalog, layers: &[Layer], winner: &dyn Fn(&str) -> Opti
         for text in record.advice_texts() {
             let unknown = advice::placeholders(text)
                 .filter(|name| !item.is_override && !names.iter().any(|known| known == name));
-            faults.extend(unknown.map(|name| format!("nothing fills the placeholder {{{{{name}}}}}")));
+            faults.extend(
+                unknown.map(|name| format!("nothing fills the placeholder {{{{{name}}}}}")),
+            );
             check_commands(text, &commands, &mut faults);
         }
         if record
@@ -60,9 +69,9 @@ pub fn layers(catalog: &Catalog, layers: &[Layer], winner: &dyn Fn(&str) -> Opti
         {
             faults.push("`docsUrl` is not an http or https link".into());
         }
-        verdict
-            .faults
-            .extend(faults.iter().map(|fault| format!("{}: {}: {fault}", item.origin, record.slug)));
+        verdict.faults.extend(
+            faults.iter().map(|fault| format!("{}: {}: {fault}", item.origin, record.slug)),
+        );
     }
     verdict
 }
@@ -111,7 +120,8 @@ fn check_value_names(record: &Record, faults: &mut Vec<String>) -> Vec<String> {
 fn check_commands(text: &str, table: &CommandTable, faults: &mut Vec<String>) {
     let mut previewed: Vec<Vec<&str>> = Vec::new();
     for command in advice::commands(text).flat_map(|line| line.split(['|', ';', '&'])) {
-        let words: Vec<&str> = command.split_whitespace().skip_while(|word| word.contains('=')).collect();
+        let words: Vec<&str> =
+            command.split_whitespace().skip_while(|word| word.contains('=')).collect();
         if words.first() != Some(&"kops") {
             continue;
         }
@@ -143,22 +153,33 @@ fn is_about(item: &Supplied, index: &Index) -> bool {
 
 fn misplaced(record: &Record, index: &Index) -> Option<String> {
     let place = &record.place;
-    let in_file =
-        || index.sites().filter(|site| place.file_path.is_empty() || site.file_path() == place.file_path);
-    let same_text: Vec<_> = in_file().filter(|site| site.message() == record.error_message).collect();
-    let at_line = same_text.iter().find(|site| place.line_number.is_none_or(|line| line == site.line()));
+    let in_file = || {
+        index
+            .sites()
+            .filter(|site| place.file_path.is_empty() || site.file_path() == place.file_path)
+    };
+    let same_text: Vec<_> =
+        in_file().filter(|site| site.message() == record.error_message).collect();
+    let at_line =
+        same_text.iter().find(|site| place.line_number.is_none_or(|line| line == site.line()));
     let version = &index.about.version;
     match (at_line, same_text.first()) {
-        (Some(site), _) => place
-            .function
-            .as_ref()
-            .filter(|function| *function != site.function())
-            .map(|function| format!("the site is in function {:?}, not {function:?}", site.function())),
-        (None, Some(site)) => {
-            Some(format!("{version} has this message at line {}, not at {}", site.line(), place.label()))
+        (Some(site), _) => {
+            place.function.as_ref().filter(|function| *function != site.function()).map(
+                |function| {
+                    format!("the site is in function {:?}, not {function:?}", site.function())
+                },
+            )
         }
+        (None, Some(site)) => Some(format!(
+            "{version} has this message at line {}, not at {}",
+            site.line(),
+            place.label()
+        )),
         (None, None) => Some(match in_file().find(|site| Some(site.line()) == place.line_number) {
-            Some(site) => format!("{version} words the message at {} as {:?}", place.label(), site.message()),
+            Some(site) => {
+                format!("{version} words the message at {} as {:?}", place.label(), site.message())
+            }
             None => format!("{version} has no such message in {}", place.label()),
         }),
     }

@@ -58,7 +58,10 @@ impl<'a> Entry<'a> {
     }
 
     pub fn slug(self) -> &'a str {
-        self.stored().slug.as_deref().unwrap_or_else(|| self.either(Site::slug, |record| &record.slug))
+        self.stored()
+            .slug
+            .as_deref()
+            .unwrap_or_else(|| self.either(Site::slug, |record| &record.slug))
     }
 
     pub fn message(self) -> &'a str {
@@ -78,7 +81,9 @@ impl<'a> Entry<'a> {
     }
 
     pub fn field_kind(self) -> &'a str {
-        self.either(Site::field_kind, |record| record.place.field_kind.as_deref().unwrap_or_default())
+        self.either(Site::field_kind, |record| {
+            record.place.field_kind.as_deref().unwrap_or_default()
+        })
     }
 
     pub fn kind(self) -> Option<SiteKind> {
@@ -128,12 +133,15 @@ impl<'a> Entry<'a> {
 
     /// A `messagePattern` that says more than the message does.
     pub fn own_pattern(self) -> Option<&'a str> {
-        self.first(|record| Some(record.message_pattern.as_str()).filter(|pattern| !pattern.is_empty()))
+        self.first(|record| {
+            Some(record.message_pattern.as_str()).filter(|pattern| !pattern.is_empty())
+        })
     }
 
     pub fn tags(self) -> impl Iterator<Item = &'a str> {
-        let given =
-            self.first(|record| Some(&record.tags[..]).filter(|tags| !tags.is_empty())).unwrap_or_default();
+        let given = self
+            .first(|record| Some(&record.tags[..]).filter(|tags| !tags.is_empty()))
+            .unwrap_or_default();
         let derived = self.scope().tags().chain(self.cause_pattern().map(|_| "cause"));
         let derived = derived.filter(move |tag| !given.iter().any(|given| given == tag));
         given.iter().map(String::as_str).chain(derived.map(|tag| -> &'a str { tag }))
@@ -202,13 +210,19 @@ impl<'a> Entry<'a> {
         if place.function.is_none() && self.site().is_none() {
             place.function = self.first(|record| record.place.function.clone());
         }
-        if place.github_url.is_empty() && !place.analyzed_sha.is_empty() && !place.file_path.is_empty() {
-            let lines = match (place.source_code_start.zip(place.source_code_end), place.line_number) {
-                (Some((start, end)), _) => format!("#L{start}-L{end}"),
-                (None, line) => line.map(|line| format!("#L{line}")).unwrap_or_default(),
-            };
-            place.github_url =
-                format!("https://github.com/{REPO}/blob/{}/{}{lines}", place.analyzed_sha, place.file_path);
+        if place.github_url.is_empty()
+            && !place.analyzed_sha.is_empty()
+            && !place.file_path.is_empty()
+        {
+            let lines =
+                match (place.source_code_start.zip(place.source_code_end), place.line_number) {
+                    (Some((start, end)), _) => format!("#L{start}-L{end}"),
+                    (None, line) => line.map(|line| format!("#L{line}")).unwrap_or_default(),
+                };
+            place.github_url = format!(
+                "https://github.com/{REPO}/blob/{}/{}{lines}",
+                place.analyzed_sha, place.file_path
+            );
         }
         place
     }

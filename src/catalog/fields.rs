@@ -76,7 +76,9 @@ fn set(record: &mut Record, key: &str, value: Value) -> Lenient<()> {
         "analyzedSha" => place.analyzed_sha = text(value)?,
         "kopsVersion" => place.kops_version = optional(value)?,
         "function" => place.function = optional(value)?,
-        "siteKind" => place.site_kind = choice(value, "one of the kinds that `kopsdex export` writes")?,
+        "siteKind" => {
+            place.site_kind = choice(value, "one of the kinds that `kopsdex export` writes")?
+        }
         "fieldKind" => place.field_kind = optional(value)?,
         "failingCall" => place.failing_call = optional(value)?,
         "guard" => place.guard = optional(value)?,
@@ -97,10 +99,15 @@ fn set(record: &mut Record, key: &str, value: Value) -> Lenient<()> {
         "contentChangedAt" => record.content_changed_at = optional(value)?,
         "schemaVersion" => match number(value)?.map(u64::from) {
             None | Some(SCHEMA_VERSION) => {}
-            Some(_) => return Err("2, the only schema that this kopsdex reads; a newer kopsdex may read it"),
+            Some(_) => {
+                return Err(
+                    "2, the only schema that this kopsdex reads; a newer kopsdex may read it",
+                );
+            }
         },
         "retry" => {
-            let word = value.as_bool().map_or(value, |helps| if helps { "yes" } else { "no" }.into());
+            let word =
+                value.as_bool().map_or(value, |helps| if helps { "yes" } else { "no" }.into());
             record.retry = choice(word, "yes, no or depends")?;
         }
         "harmless" => record.harmless = choice(value, "true or false")?,
@@ -172,14 +179,17 @@ fn drop_filler(record: &mut Record) {
             || (text.starts_with("Error \"")
                 && text.rsplit_once("\" thrown in ").is_some_and(|(_, repo)| !repo.contains(' ')))
     };
-    for text in [&mut record.documentation, &mut record.trigger_scenarios, &mut record.common_situations] {
+    for text in
+        [&mut record.documentation, &mut record.trigger_scenarios, &mut record.common_situations]
+    {
         if is_filler(text) {
             text.clear();
         }
     }
     record.solutions.retain(|solution| !is_filler(solution));
     let is_derived = |pattern: &str| {
-        Some(pattern) == record.cause.pattern.as_deref() || !pattern::adds_to(pattern, &record.error_message)
+        Some(pattern) == record.cause.pattern.as_deref()
+            || !pattern::adds_to(pattern, &record.error_message)
     };
     if !record.message_pattern.is_empty() && is_derived(&record.message_pattern) {
         record.message_pattern.clear();

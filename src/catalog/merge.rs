@@ -165,7 +165,8 @@ impl<'a> Merger<'a> {
                 return Some(if own_path == path { Fit::File } else { Fit::Package });
             }
             // Advice for one package's `error reading %s: %v` says nothing about another's.
-            let is_local = !own_path.is_empty() && strength::of(&item.record.error_message) == Strength::Weak;
+            let is_local =
+                !own_path.is_empty() && strength::of(&item.record.error_message) == Strength::Weak;
             let scope = item.scope();
             let is_shared = scope.cloud == row.scope.cloud && scope.daemon == row.scope.daemon;
             (!is_local && scope.covers(row.scope)).then_some(if is_shared {
@@ -174,9 +175,11 @@ impl<'a> Merger<'a> {
                 Fit::Message
             })
         };
-        let is_cause = matches!(row.base, Base::Supplied(base) if self.supplied[base].record.is_cause());
-        let fits =
-            candidates.iter().filter_map(|position| Some((fit_of(&self.supplied[*position])?, *position)));
+        let is_cause =
+            matches!(row.base, Base::Supplied(base) if self.supplied[base].record.is_cause());
+        let fits = candidates
+            .iter()
+            .filter_map(|position| Some((fit_of(&self.supplied[*position])?, *position)));
         fits.max().filter(|_| !is_cause)
     }
 
@@ -184,7 +187,8 @@ impl<'a> Merger<'a> {
     fn stands_in_for(&self, row: &Row, item: &Supplied, fit: Fit) -> bool {
         let names_no_file = item.record.place.file_path.is_empty();
         let is_indexed = matches!(row.base, Base::Site(_));
-        item.is_override || (!item.has_own_id && (names_no_file || fit >= Fit::Package || is_indexed))
+        item.is_override
+            || (!item.has_own_id && (names_no_file || fit >= Fit::Package || is_indexed))
     }
 
     /// Gives an id that no index has one row for each of its lines.
@@ -198,7 +202,9 @@ impl<'a> Merger<'a> {
             .collect();
         bases.sort_unstable();
         if existing.is_empty() && bases.is_empty() {
-            bases.extend(group.iter().rev().find(|at| !self.supplied[**at].is_override).or(group.first()));
+            bases.extend(
+                group.iter().rev().find(|at| !self.supplied[**at].is_override).or(group.first()),
+            );
         }
         if bases.len() < existing.len() {
             return;
@@ -208,7 +214,8 @@ impl<'a> Merger<'a> {
         });
         for (turn, &base) in bases.iter().enumerate() {
             let item = &self.supplied[base];
-            let advice = [self.at_line(group, item.record.place.line_number), lower.clone()].concat();
+            let advice =
+                [self.at_line(group, item.record.place.line_number), lower.clone()].concat();
             let row = Row {
                 base: Base::Supplied(base),
                 advice,
@@ -217,7 +224,9 @@ impl<'a> Merger<'a> {
                 slug: None,
             };
             match existing.get(turn) {
-                Some(&number) if bases.len() > 1 || self.has_better_place(item, &self.rows[number]) => {
+                Some(&number)
+                    if bases.len() > 1 || self.has_better_place(item, &self.rows[number]) =>
+                {
                     self.rows[number] = row
                 }
                 Some(_) => {}
@@ -237,7 +246,8 @@ impl<'a> Merger<'a> {
 
     /// Built-in slugs are reserved, the seeds' before ours. Other ids that clash all get a suffix.
     fn settle_slugs(&mut self) {
-        let wishes: Vec<(&str, &str, u8)> = self.rows.iter().map(|row| self.wished_slug(row)).collect();
+        let wishes: Vec<(&str, &str, u8)> =
+            self.rows.iter().map(|row| self.wished_slug(row)).collect();
         // For each slug: the best claim, its id, and whether another id claims it as strongly.
         let mut claims: HashMap<&str, (u8, &str, bool)> =
             HashMap::with_capacity_and_hasher(wishes.len(), <_>::default());
@@ -262,7 +272,11 @@ impl<'a> Merger<'a> {
     /// The slug that a row asks for, its id, and how strong its claim is.
     fn wished_slug(&self, row: &Row) -> (&'a str, &'a str, u8) {
         let names = self.names(row);
-        let own = row.advice.iter().map(|at| &self.supplied[*at]).filter(|item| item.record.id == names.id);
+        let own = row
+            .advice
+            .iter()
+            .map(|at| &self.supplied[*at])
+            .filter(|item| item.record.id == names.id);
         let rank = |item: &Supplied| match item.layer {
             Layer::Seed => 3,
             Layer::BuiltIn if item.record.is_cause() => 2,
@@ -270,7 +284,9 @@ impl<'a> Merger<'a> {
             Layer::ErrLookup | Layer::User => 0,
         };
         match own.rev().max_by_key(|item| rank(item)) {
-            Some(item) if item.layer != Layer::ErrLookup => (&item.record.slug, names.id, rank(item)),
+            Some(item) if item.layer != Layer::ErrLookup => {
+                (&item.record.slug, names.id, rank(item))
+            }
             _ => (names.slug, names.id, 0),
         }
     }

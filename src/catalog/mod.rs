@@ -80,8 +80,9 @@ impl Catalog {
 
     /// The sites that `SLUG`, `ID` or either with `:LINE` names.
     pub fn find(&self, name: &str) -> Vec<Entry<'_>> {
-        let with_line =
-            name.rsplit_once(':').and_then(|(name, line)| Some((name, Some(line.parse::<u32>().ok()?))));
+        let with_line = name
+            .rsplit_once(':')
+            .and_then(|(name, line)| Some((name, Some(line.parse::<u32>().ok()?))));
         let (name, line) = with_line.unwrap_or((name, None));
         let matching = |is_named: &dyn Fn(Entry) -> bool| -> Vec<Entry> {
             self.entries()

@@ -39,7 +39,8 @@ impl RecordSet {
     pub fn read(&mut self, name: &str, bytes: &[u8]) {
         let text = decode_text(bytes);
         let faults_before = self.faults.len();
-        let mut scan = Scan { set: self, file: name.into(), whole: &text, counted: (0, 1, 0), faults_before };
+        let mut scan =
+            Scan { set: self, file: name.into(), whole: &text, counted: (0, 1, 0), faults_before };
         scan.values(&text, 0);
     }
 }
@@ -100,12 +101,14 @@ impl<'a> Scan<'a> {
             }
             Some(Err(error)) => {
                 let message = error.to_string();
-                let problem = message.rsplit_once(" at line ").map_or(&*message, |(problem, _)| problem);
+                let problem =
+                    message.rsplit_once(" at line ").map_or(&*message, |(problem, _)| problem);
                 let line = origin.line + error.line().saturating_sub(1);
-                let problem = if text.starts_with('{') { problem } else { "expected a JSON object" };
-                self.set
-                    .faults
-                    .push(format!("{origin}: record skipped: not valid JSON at line {line}: {problem}"));
+                let problem =
+                    if text.starts_with('{') { problem } else { "expected a JSON object" };
+                self.set.faults.push(format!(
+                    "{origin}: record skipped: not valid JSON at line {line}: {problem}"
+                ));
                 next_record(text, origin.column)
             }
             None => "",
@@ -114,11 +117,14 @@ impl<'a> Scan<'a> {
 
     fn accept(&mut self, object: Object<'a>, origin: Origin, depth: usize) {
         let Object { record, fault, enclosed } = object;
-        let is_named =
-            !(record.error_message.trim().is_empty() && record.id.is_empty() && record.slug.is_empty());
+        let is_named = !(record.error_message.trim().is_empty()
+            && record.id.is_empty()
+            && record.slug.is_empty());
         let fault = match fault {
             Some(fault) => fault,
-            None if is_named || record.is_cause() => return self.set.records.push((record, origin)),
+            None if is_named || record.is_cause() => {
+                return self.set.records.push((record, origin));
+            }
             None if enclosed.is_empty() => {
                 "it needs an `errorMessage`, or a `pattern` if it is a cause".into()
             }
@@ -199,7 +205,8 @@ mod tests {
     #[test]
     fn reads_other_encodings() {
         let little: Vec<u8> = A.encode_utf16().flat_map(u16::to_le_bytes).collect();
-        let big: Vec<u8> = format!("\u{feff}{A}").encode_utf16().flat_map(u16::to_be_bytes).collect();
+        let big: Vec<u8> =
+            format!("\u{feff}{A}").encode_utf16().flat_map(u16::to_be_bytes).collect();
         for bytes in [little, big, b"{\"errorMessage\": \"\xe1\"}".to_vec()] {
             assert_eq!(read(bytes), (vec!["á".into()], vec![]));
         }
@@ -207,7 +214,8 @@ mod tests {
 
     #[test]
     fn a_bad_record_costs_only_itself() {
-        for bad in [r#"{"errorMessage": "cut"#, r#"{"errorMessage": oops}"#, "nonsense", "7", "{}"] {
+        for bad in [r#"{"errorMessage": "cut"#, r#"{"errorMessage": oops}"#, "nonsense", "7", "{}"]
+        {
             for text in [format!("{A}\n{bad}\n{B}"), format!("[\n  {A},\n  {bad},\n  {B}\n]")] {
                 let (messages, faults) = read(&text);
                 assert_eq!((messages, faults.len()), (vec!["á".into(), "b".into()], 1), "{text}");
@@ -218,9 +226,13 @@ mod tests {
 
     #[test]
     fn a_fault_names_file_place_and_field() {
-        let (_, faults) = read(format!("{A}\n  {{\"errorMessage\": \"x\", \"lineNumber\": \"ten\"}}"));
+        let (_, faults) =
+            read(format!("{A}\n  {{\"errorMessage\": \"x\", \"lineNumber\": \"ten\"}}"));
         assert_eq!(faults, ["team.txt:2:3: record skipped: `lineNumber` must be a whole number"]);
-        assert!(read(r#"{"schemaVersion": 3, "records": []}"#).1[0].contains("`schemaVersion` must be 2"));
+        assert!(
+            read(r#"{"schemaVersion": 3, "records": []}"#).1[0]
+                .contains("`schemaVersion` must be 2")
+        );
         assert!(read(format!("[{A},")).1[0].contains("cut short"));
     }
 

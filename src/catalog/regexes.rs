@@ -16,17 +16,24 @@ fn check_syntax(pattern: &str) -> Result<(), String> {
     if pattern.len() > MAX_PATTERN_BYTES {
         return Err(format!("is over the limit of {MAX_PATTERN_BYTES} bytes"));
     }
-    Parser::new().parse(pattern).map(drop).map_err(|error| format!("is not a valid regex: {}", error.kind()))
+    Parser::new()
+        .parse(pattern)
+        .map(drop)
+        .map_err(|error| format!("is not a valid regex: {}", error.kind()))
 }
 
 pub fn compile(pattern: &str) -> Result<Regex, String> {
     check_syntax(pattern)?;
     // Unicode classes make compiling many times slower, so they are used only where needed.
-    let build =
-        |unicode: bool| RegexBuilder::new(pattern).unicode(unicode).size_limit(MAX_COMPILED_BYTES).build();
+    let build = |unicode: bool| {
+        RegexBuilder::new(pattern).unicode(unicode).size_limit(MAX_COMPILED_BYTES).build()
+    };
     build(false).or_else(|_| build(true)).map_err(|error| match error {
         regex::Error::CompiledTooBig(_) => "is over the limit of 2 MiB when compiled".into(),
-        other => format!("is not a valid regex: {}", other.to_string().lines().last().unwrap_or_default()),
+        other => format!(
+            "is not a valid regex: {}",
+            other.to_string().lines().last().unwrap_or_default()
+        ),
     })
 }
 

@@ -55,7 +55,8 @@ pub fn complete(
     index: Option<&Index>,
     warnings: &mut Vec<String>,
 ) -> Vec<Supplied> {
-    let mut all: Vec<Supplied> = Vec::with_capacity(sets.iter().map(|(_, set)| set.records.len()).sum());
+    let mut all: Vec<Supplied> =
+        Vec::with_capacity(sets.iter().map(|(_, set)| set.records.len()).sum());
     let mut by_id: HashMap<String, usize> = HashMap::default();
     for (layer, set) in sets {
         warnings.extend(set.faults);
@@ -68,8 +69,8 @@ pub fn complete(
                 outcome = inherit(&mut record, by_id.get(&id).map(|at| &*all[*at].record), index);
             }
             // The built-in patterns are checked by the tests, not at every start.
-            if let Err(fault) =
-                outcome.and_then(|()| if layer == Layer::BuiltIn { Ok(()) } else { validate(&record) })
+            if let Err(fault) = outcome
+                .and_then(|()| if layer == Layer::BuiltIn { Ok(()) } else { validate(&record) })
             {
                 warnings.push(format!("{origin}: record skipped: {fault}"));
                 continue;
@@ -88,7 +89,11 @@ fn cause_id(slug: &str) -> String {
 }
 
 /// Gives an override the identity of the record that it names.
-fn inherit(record: &mut Record, lower: Option<&Record>, index: Option<&Index>) -> Result<(), String> {
+fn inherit(
+    record: &mut Record,
+    lower: Option<&Record>,
+    index: Option<&Index>,
+) -> Result<(), String> {
     if let Some(lower) = lower {
         record.id.clone_from(&lower.id);
         record.error_message.clone_from(&lower.error_message);
@@ -97,11 +102,16 @@ fn inherit(record: &mut Record, lower: Option<&Record>, index: Option<&Index>) -
         if record.slug.is_empty() {
             record.slug.clone_from(&lower.slug);
         }
-    } else if let Some(site) = index.and_then(|index| index.sites().find(|site| site.id() == record.id)) {
+    } else if let Some(site) =
+        index.and_then(|index| index.sites().find(|site| site.id() == record.id))
+    {
         record.error_message = site.message().into();
         record.place.file_path = site.file_path().into();
     } else {
-        return Err("it has no `errorMessage`, and no known record has its id, nor any cause its slug".into());
+        return Err(
+            "it has no `errorMessage`, and no known record has its id, nor any cause its slug"
+                .into(),
+        );
     }
     Ok(())
 }
@@ -110,16 +120,15 @@ fn validate(record: &Record) -> Result<(), String> {
     if record.error_message.len() > MAX_MESSAGE_BYTES {
         return Err("`errorMessage` is over the limit of 64 KiB".into());
     }
-    record
-        .cause
-        .pattern
-        .as_deref()
-        .map_or(Ok(()), |pattern| regexes::check(pattern).map_err(|fault| format!("`pattern` {fault}")))
+    record.cause.pattern.as_deref().map_or(Ok(()), |pattern| {
+        regexes::check(pattern).map_err(|fault| format!("`pattern` {fault}"))
+    })
 }
 
 fn name(record: &mut Record) {
     if let Some(pattern) = &record.cause.pattern {
-        let titles = [record.cause.title.as_ref().unwrap_or(&record.error_message), &record.slug, pattern];
+        let titles =
+            [record.cause.title.as_ref().unwrap_or(&record.error_message), &record.slug, pattern];
         let title = titles.into_iter().find(|title| !title.is_empty()).cloned();
         record.error_message = title.unwrap_or_default();
     }

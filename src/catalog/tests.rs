@@ -23,7 +23,11 @@ fn record(catalog: &Catalog, name: &str) -> Record {
 
 /// The places that got advice.
 fn advised(catalog: &Catalog) -> Vec<String> {
-    catalog.entries().filter(|entry| entry.has_advice()).map(|entry| entry.record().place.label()).collect()
+    catalog
+        .entries()
+        .filter(|entry| entry.has_advice())
+        .map(|entry| entry.record().place.label())
+        .collect()
 }
 
 fn faults(catalog: Catalog, layer: Layer) -> Vec<String> {
@@ -46,11 +50,16 @@ fn every_built_in_entry_is_complete() {
         assert!(cause.cause.example.is_some() && !cause.solutions.is_empty(), "{origin}");
         assert!(cause.retry.is_some() && !cause.tags.is_empty(), "{origin}");
     }
-    for (entry, origin) in entries.iter().filter(|(_, origin)| !origin.file.contains("seed-corrections")) {
+    for (entry, origin) in
+        entries.iter().filter(|(_, origin)| !origin.file.contains("seed-corrections"))
+    {
         let place = &entry.place;
         assert!(place.line_number.is_some() && place.analyzed_sha.len() == 40, "{origin}");
         assert!(!entry.solutions.is_empty() && !entry.documentation.is_empty(), "{origin}");
-        assert!(entry.retry.is_some() && !entry.tags.is_empty() && place.source_code.is_none(), "{origin}");
+        assert!(
+            entry.retry.is_some() && !entry.tags.is_empty() && place.source_code.is_none(),
+            "{origin}"
+        );
     }
 }
 
@@ -62,7 +71,9 @@ fn the_seeds_ship_whole_under_our_corrections() {
         assert_eq!((&merged.id, &merged.solutions), (&seed.id, &seed.solutions));
         assert_eq!(merged.place.source_code, seed.place.source_code);
         assert!(
-            merged.advice_texts().all(|text| !text.contains("--dry-run") && !text.starts_with("Thrown at"))
+            merged
+                .advice_texts()
+                .all(|text| !text.contains("--dry-run") && !text.starts_with("Thrown at"))
         );
     }
 }
@@ -74,7 +85,10 @@ fn merging_is_per_field_with_the_user_on_top() {
         "solutions": ["theirs"], "errorClass": "IoError", "newField": [1]}));
     let user = records(json!({"id": id, "documentation": "ours"}));
     let merged = record(&Catalog::new(Layers { errlookup, user, ..Layers::built_in() }), SEED);
-    assert_eq!((merged.documentation.as_str(), merged.error_class.as_deref()), ("ours", Some("IoError")));
+    assert_eq!(
+        (merged.documentation.as_str(), merged.error_class.as_deref()),
+        ("ours", Some("IoError"))
+    );
     assert!(merged.solutions.len() > 1 && merged.place.source_code.is_some());
     assert_eq!(merged.unknown["newField"], json!([1]));
     assert!(merged.advice_source.unwrap().starts_with("team.json, "));
@@ -90,13 +104,15 @@ fn one_clouds_advice_stays_with_that_cloud_when_its_file_moves() {
 
 #[test]
 fn a_message_and_a_solution_attach_to_every_site_with_that_text() {
-    let catalog = sample_catalog(json!({"message": "name the wall to work on", "solution": "Name it."}));
+    let catalog =
+        sample_catalog(json!({"message": "name the wall to work on", "solution": "Name it."}));
     assert_eq!(advised(&catalog), ["cmd/kops/paint_wall.go:11", "cmd/kops/sand_wall.go:11"]);
 }
 
 #[test]
 fn a_weak_messages_advice_stays_in_its_package() {
-    let entry = json!({"errorMessage": "%s does not exist", "solution": "x", "filePath": "pkg/other/a.go"});
+    let entry =
+        json!({"errorMessage": "%s does not exist", "solution": "x", "filePath": "pkg/other/a.go"});
     assert_eq!(advised(&sample_catalog(entry)), ["pkg/other/a.go"]);
 }
 
@@ -107,19 +123,26 @@ fn line_snippet_and_permalink_come_from_the_index_together() {
         "sourceCode": "old", "githubUrl": "https://example.com/old", "analyzedSha": "0ld"});
     let place = record(&sample_catalog(stale), &id).place;
     assert_eq!((place.line_number, place.source_code_start), (Some(36), Some(18)));
-    assert!(place.github_url.ends_with(&format!("/blob/{}/pkg/paint/mixer.go#L18-L51", "c".repeat(40))));
+    assert!(
+        place.github_url.ends_with(&format!("/blob/{}/pkg/paint/mixer.go#L18-L51", "c".repeat(40)))
+    );
 }
 
 #[test]
 fn a_supplied_id_that_no_index_has_is_kept() {
-    let catalog = sample_catalog(json!({"id": "team-1", "errorMessage": "name the wall to work on"}));
-    assert!(catalog.find("team-1").iter().any(|entry| entry.id() == "team-1" && entry.site().is_none()));
+    let catalog =
+        sample_catalog(json!({"id": "team-1", "errorMessage": "name the wall to work on"}));
+    assert!(
+        catalog.find("team-1").iter().any(|entry| entry.id() == "team-1" && entry.site().is_none())
+    );
 }
 
 #[test]
 fn built_in_slugs_are_reserved_and_other_clashes_get_the_suffix() {
-    let source = "package a\nimport \"fmt\"\nvar e = fmt.Errorf(\"Reading expected user data, %w\")";
-    let catalog = Catalog::new(Layers { index: Some(index_of(&[("a.go", source)])), ..Layers::built_in() });
+    let source =
+        "package a\nimport \"fmt\"\nvar e = fmt.Errorf(\"Reading expected user data, %w\")";
+    let catalog =
+        Catalog::new(Layers { index: Some(index_of(&[("a.go", source)])), ..Layers::built_in() });
     let newcomer = catalog.entry(0);
     assert_eq!(newcomer.slug(), format!("{SEED}-{}", &newcomer.id()[..6]));
     assert_eq!(record(&catalog, SEED).error_message, "reading expected user-data: %w");
@@ -148,5 +171,8 @@ fn check_names_each_kind_of_fault() {
         let found = faults(sample_catalog(entry), Layer::User);
         assert!(found.len() == 1 && found[0].contains(expected), "{expected}: {found:?}");
     }
-    assert_eq!(faults(sample_catalog(wall(json!({"solution": "`kops paint --yes`"}))), Layer::User), [""; 0]);
+    assert_eq!(
+        faults(sample_catalog(wall(json!({"solution": "`kops paint --yes`"}))), Layer::User),
+        [""; 0]
+    );
 }

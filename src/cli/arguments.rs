@@ -37,7 +37,13 @@ pub struct Arguments {
     #[arg(long, global = true, value_name = "PATH", help_heading = "Everywhere")]
     pub data: Vec<PathBuf>,
     /// When to use colours
-    #[arg(long, global = true, value_name = "WHEN", default_value = "auto", help_heading = "Everywhere")]
+    #[arg(
+        long,
+        global = true,
+        value_name = "WHEN",
+        default_value = "auto",
+        help_heading = "Everywhere"
+    )]
     pub color: ColorChoice,
 }
 

@@ -14,7 +14,8 @@ use crate::store::layers::Choice;
 use crate::text::counted;
 
 pub fn run(choice: &Choice, path: Option<PathBuf>, out: &mut Output) -> Result<Outcome> {
-    let layers: &[Layer] = if path.is_some() { &[Layer::User] } else { &[Layer::BuiltIn, Layer::User] };
+    let layers: &[Layer] =
+        if path.is_some() { &[Layer::User] } else { &[Layer::BuiltIn, Layer::User] };
     let paths = path.map_or_else(|| choice.user_paths(), |path| vec![path]);
     let catalog = Arc::new(choice.load_with(&paths)?);
     let decoder = Decoder::new(catalog.clone());
@@ -23,7 +24,11 @@ pub fn run(choice: &Choice, path: Option<PathBuf>, out: &mut Output) -> Result<O
     faults.iter().try_for_each(|fault| out.line(fault))?;
     let places = match catalog.index() {
         Some(index) => {
-            format!("{} compared with kops {}", counted(verdict.located, "place"), index.about.version)
+            format!(
+                "{} compared with kops {}",
+                counted(verdict.located, "place"),
+                index.about.version
+            )
         }
         None => "places were not checked, as there is no index".into(),
     };

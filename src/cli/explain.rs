@@ -34,7 +34,8 @@ pub fn run(
             if io::stdin().is_terminal() {
                 say("paste the error, then press Ctrl-D");
             }
-            read_text(io::stdin().lock(), |text| session.push(text)).context("cannot read standard input")?;
+            read_text(io::stdin().lock(), |text| session.push(text))
+                .context("cannot read standard input")?;
         }
     }
     let report = session.report();

@@ -17,7 +17,8 @@ pub fn run(
     out: &mut Output,
 ) -> Result<Outcome> {
     let started = Instant::now();
-    let (about, path) = progress::with_bar(|watcher| indexing::run(folder, version, from, watcher))?;
+    let (about, path) =
+        progress::with_bar(|watcher| indexing::run(folder, version, from, watcher))?;
     let seconds = started.elapsed().as_secs_f64();
     out.line(&format!(
         "Indexed kops {}: {} in {seconds:.1} s, now in use.",

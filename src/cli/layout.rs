@@ -19,7 +19,8 @@ pub fn write(blocks: &[Block], out: &mut Output) -> io::Result<()> {
     for (position, block) in blocks.iter().enumerate() {
         let is_first_frame = matches!(block, Block::Frame { depth: 0, .. });
         if position > 0
-            && (is_first_frame || matches!(block, Block::Title(..) | Block::Heading(_) | Block::Caution(_)))
+            && (is_first_frame
+                || matches!(block, Block::Title(..) | Block::Heading(_) | Block::Caution(_)))
         {
             out.line("")?;
         }
@@ -32,11 +33,16 @@ pub fn write(blocks: &[Block], out: &mut Output) -> io::Result<()> {
             )?,
             Block::Heading(heading) => paragraph(out, (PLAIN, ""), ACCENT.bold(), heading)?,
             Block::Prose(text) => paragraph(out, (PLAIN, "  "), PLAIN, text)?,
-            Block::Step(number, text) => paragraph(out, (ACCENT, &format!("  {number}. ")), PLAIN, text)?,
-            Block::Bullet(text) => paragraph(out, (ACCENT, "  - "), PLAIN, text)?,
-            Block::Fact(label, value) => {
-                paragraph(out, (DIM, &format!("  {:LABEL_WIDTH$} ", one_line(label))), PLAIN, value)?
+            Block::Step(number, text) => {
+                paragraph(out, (ACCENT, &format!("  {number}. ")), PLAIN, text)?
             }
+            Block::Bullet(text) => paragraph(out, (ACCENT, "  - "), PLAIN, text)?,
+            Block::Fact(label, value) => paragraph(
+                out,
+                (DIM, &format!("  {:LABEL_WIDTH$} ", one_line(label))),
+                PLAIN,
+                value,
+            )?,
             Block::Aside(text) => paragraph(out, (PLAIN, "  "), DIM, text)?,
             Block::Caution(text) => {
                 paragraph(out, (color_of(Severity::Warning).bold(), "note: "), PLAIN, text)?
@@ -50,11 +56,13 @@ pub fn write(blocks: &[Block], out: &mut Output) -> io::Result<()> {
                     BOLD,
                     title,
                 )?;
-                details
-                    .iter()
-                    .try_for_each(|detail| paragraph(out, (PLAIN, &format!("{indent}    ")), DIM, detail))?;
+                details.iter().try_for_each(|detail| {
+                    paragraph(out, (PLAIN, &format!("{indent}    ")), DIM, detail)
+                })?;
             }
-            Block::Code(code) => code.lines().try_for_each(|line| out.line(&format!("    {line}")))?,
+            Block::Code(code) => {
+                code.lines().try_for_each(|line| out.line(&format!("    {line}")))?
+            }
             Block::Source { code, first_line, marked_line } => {
                 for (number, line) in (u64::from(*first_line)..).zip(code.lines()) {
                     let is_marked = marked_line.map(u64::from) == Some(number);
@@ -88,8 +96,9 @@ fn paragraph(
 ) -> io::Result<()> {
     let indent = " ".repeat(lead.chars().count());
     let width = out.width.map_or(usize::MAX, |width| width.saturating_sub(indent.len()).max(20));
-    let options =
-        textwrap::Options::new(width).break_words(false).word_splitter(textwrap::WordSplitter::NoHyphenation);
+    let options = textwrap::Options::new(width)
+        .break_words(false)
+        .word_splitter(textwrap::WordSplitter::NoHyphenation);
     for (number, line) in textwrap::wrap(&sanitize(text), options).iter().enumerate() {
         out.styled(lead_style, if number == 0 { lead } else { &indent })?;
         out.styled(style, line)?;

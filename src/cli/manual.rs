@@ -30,8 +30,12 @@ pub fn page(out: &mut Output) -> Result<Outcome> {
     writeln!(out, ".SH COMMANDS")?;
     for subcommand in command.get_subcommands_mut() {
         let name = subcommand.get_name().to_owned();
-        let help =
-            subcommand.clone().bin_name(format!("kopsdex {name}")).term_width(72).render_help().to_string();
+        let help = subcommand
+            .clone()
+            .bin_name(format!("kopsdex {name}"))
+            .term_width(72)
+            .render_help()
+            .to_string();
         writeln!(out, ".SS {name}\n{}", verbatim(&help))?;
     }
     let notes = command.get_after_help().map(ToString::to_string).unwrap_or_default();
@@ -40,7 +44,9 @@ pub fn page(out: &mut Output) -> Result<Outcome> {
 }
 
 fn verbatim(text: &str) -> String {
-    let lines: String =
-        text.lines().map(|line| format!("\\&{}\n", line.replace('\\', "\\e").replace('-', "\\-"))).collect();
+    let lines: String = text
+        .lines()
+        .map(|line| format!("\\&{}\n", line.replace('\\', "\\e").replace('-', "\\-")))
+        .collect();
     format!(".nf\n{lines}.fi")
 }

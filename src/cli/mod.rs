@@ -81,9 +81,12 @@ fn dispatch(arguments: Arguments) -> Result<Outcome> {
             search::run(&choice, &query.join(" "), json, limit, out)
         }
         Some(Command::Show { name, format }) => show::run(&choice, &name, format, out),
-        Some(Command::Index { version, from }) => {
-            index::run(&choice.folder, version.or(choice.kops.clone()).as_deref(), from.as_deref(), out)
-        }
+        Some(Command::Index { version, from }) => index::run(
+            &choice.folder,
+            version.or(choice.kops.clone()).as_deref(),
+            from.as_deref(),
+            out,
+        ),
         Some(Command::Sync) => sync::run(&choice.folder, out),
         Some(Command::Sources { change }) => sources::run(&choice, change, out),
         Some(Command::Check { path }) => check::run(&choice, path, out),
@@ -105,9 +108,16 @@ fn load(choice: &Choice) -> Result<Arc<Catalog>> {
         // A script that names a version must not get answers from none.
         anyhow::bail!("{}", catalog.warnings.join("\n"));
     }
-    catalog.warnings.iter().take(MAX_WARNINGS).for_each(|warning| say(&format!("warning: {warning}")));
+    catalog
+        .warnings
+        .iter()
+        .take(MAX_WARNINGS)
+        .for_each(|warning| say(&format!("warning: {warning}")));
     if catalog.warnings.len() > MAX_WARNINGS {
-        say(&format!("warning: {} more; `kopsdex check` lists them", catalog.warnings.len() - MAX_WARNINGS));
+        say(&format!(
+            "warning: {} more; `kopsdex check` lists them",
+            catalog.warnings.len() - MAX_WARNINGS
+        ));
     }
     // The process ends soon, which frees it much faster than dropping it would.
     std::mem::forget(catalog.clone());

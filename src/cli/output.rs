@@ -69,8 +69,11 @@ impl Output {
     }
 
     pub fn json(&mut self, value: &impl Serialize, is_pretty: bool) -> io::Result<()> {
-        let json =
-            if is_pretty { serde_json::to_string_pretty(value) } else { serde_json::to_string(value) }?;
+        let json = if is_pretty {
+            serde_json::to_string_pretty(value)
+        } else {
+            serde_json::to_string(value)
+        }?;
         // JSON escapes only the ASCII controls; the others can act on a terminal too.
         let mut rest = json.as_str();
         while let Some((at, hidden)) = rest.char_indices().find(|(_, c)| is_hidden(*c)) {

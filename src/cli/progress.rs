@@ -14,12 +14,16 @@ pub fn with_bar<T>(work: impl FnOnce(Watcher) -> Result<T>) -> Result<T> {
         match progress {
             Progress::Downloaded { bytes, total } => {
                 if bar.position() == 0 || total != bar.length() {
-                    bar.set_style(if total.is_some() { &with_length } else { &without_length }.clone());
+                    bar.set_style(
+                        if total.is_some() { &with_length } else { &without_length }.clone(),
+                    );
                     total.map_or_else(|| bar.unset_length(), |total| bar.set_length(total));
                 }
                 bar.set_position(bytes);
             }
-            Progress::Parsed { files } => bar.set_message(format!("{} read", counted(files, "file"))),
+            Progress::Parsed { files } => {
+                bar.set_message(format!("{} read", counted(files, "file")))
+            }
             Progress::Saving => bar.set_message("saving"),
         }
         Ok(())

@@ -17,8 +17,10 @@ pub fn run(choice: &Choice, name: &str, format: Format, out: &mut Output) -> Res
     };
     out.formatted(format, &first.record(), present::record::whole)?;
     if !others.is_empty() {
-        let names: Vec<String> =
-            others.iter().map(|other| crate::catalog::place_label(other.id(), other.line())).collect();
+        let names: Vec<String> = others
+            .iter()
+            .map(|other| crate::catalog::place_label(other.id(), other.line()))
+            .collect();
         say(&format!("the same name also stands for {}", names.join(", ")));
     }
     Ok(Outcome::Found)

@@ -45,7 +45,8 @@ pub fn run(choice: &Choice, change: Option<SourceChange>, out: &mut Output) -> R
 fn row_of(name: &str, set: &RecordSet, commit: &str, age: &str, place: &str) -> Row {
     let causes = set.records.iter().filter(|(record, _)| record.is_cause()).count();
     set.faults.iter().for_each(|fault| say(&format!("warning: {fault}")));
-    ["*", name, &grouped(set.records.len() - causes), &grouped(causes), commit, age, place].map(String::from)
+    ["*", name, &grouped(set.records.len() - causes), &grouped(causes), commit, age, place]
+        .map(String::from)
 }
 
 /// The commit that most records of a set describe.
@@ -57,32 +58,48 @@ fn commit_of(set: &RecordSet) -> String {
 }
 
 fn rows(choice: &Choice) -> Result<Vec<Row>> {
-    let mut rows = vec![["", "NAME", "RECORDS", "CAUSES", "COMMIT", "AGE", "PLACE"].map(String::from)];
+    let mut rows =
+        vec![["", "NAME", "RECORDS", "CAUSES", "COMMIT", "AGE", "PLACE"].map(String::from)];
     for (name, set) in [("built-in", built_in::advice()), ("seeds", built_in::seeds())] {
         rows.push(row_of(name, &set, &commit_of(&set), "-", "compiled in"));
     }
-    let in_use = choice
-        .kops
-        .as_ref()
-        .map_or_else(|| indexes::selected(&choice.folder), |name| indexes::find(&choice.folder, name).ok());
+    let in_use = choice.kops.as_ref().map_or_else(
+        || indexes::selected(&choice.folder),
+        |name| indexes::find(&choice.folder, name).ok(),
+    );
     for stored in indexes::list(&choice.folder) {
-        let mark = if in_use.as_ref().is_some_and(|used| used.version == stored.version) { "*" } else { "" };
+        let mark = if in_use.as_ref().is_some_and(|used| used.version == stored.version) {
+            "*"
+        } else {
+            ""
+        };
         let about = stored
             .open()
             .map(|index| index.about)
             .inspect_err(|fault| say(&format!("warning: {fault:#}")))
             .ok();
         let sites = about.as_ref().map_or("unreadable".into(), |about| grouped(about.sites));
-        let commit = about.as_ref().and_then(|about| about.commit.as_ref()?.get(..10)).unwrap_or("-");
-        let built = about.as_ref().map_or("-".into(), |about| age(now().saturating_sub(about.built_at)));
+        let commit =
+            about.as_ref().and_then(|about| about.commit.as_ref()?.get(..10)).unwrap_or("-");
+        let built =
+            about.as_ref().map_or("-".into(), |about| age(now().saturating_sub(about.built_at)));
         rows.push(
-            [mark, &stored.version, &sites, "0", commit, &built, &stored.path.display().to_string()]
-                .map(String::from),
+            [
+                mark,
+                &stored.version,
+                &sites,
+                "0",
+                commit,
+                &built,
+                &stored.path.display().to_string(),
+            ]
+            .map(String::from),
         );
     }
     match errlookup::load(&choice.folder) {
         Ok(Some(copy)) => {
-            let place = format!("{} (dataset {})", copy.path.display(), copy.header.dataset_version);
+            let place =
+                format!("{} (dataset {})", copy.path.display(), copy.header.dataset_version);
             rows.push(row_of(
                 "errlookup",
                 &copy.records,
@@ -96,8 +113,11 @@ fn rows(choice: &Choice) -> Result<Vec<Row>> {
     }
     for path in choice.user_paths() {
         let set = read_records(std::slice::from_ref(&path))?;
-        let changed =
-            path.metadata().and_then(|about| about.modified()).ok().and_then(|time| time.elapsed().ok());
+        let changed = path
+            .metadata()
+            .and_then(|about| about.modified())
+            .ok()
+            .and_then(|time| time.elapsed().ok());
         rows.push(row_of(
             "yours",
             &set,
@@ -112,8 +132,11 @@ fn rows(choice: &Choice) -> Result<Vec<Row>> {
 fn write_table(rows: &[Row], out: &mut Output) -> Result<()> {
     let width = |column: usize| rows.iter().map(|row| row[column].len()).max().unwrap_or(0);
     for (number, row) in rows.iter().enumerate() {
-        let cells: Vec<String> =
-            row.iter().enumerate().map(|(column, cell)| format!("{cell:0$}", width(column))).collect();
+        let cells: Vec<String> = row
+            .iter()
+            .enumerate()
+            .map(|(column, cell)| format!("{cell:0$}", width(column)))
+            .collect();
         out.styled(if number == 0 { BOLD } else { PLAIN }, cells.join("  ").trim_end())?;
         out.line("")?;
     }

@@ -37,9 +37,9 @@ pub struct Resemblance {
 /// Letter case and a plural's `s` do not count.
 fn key(word: &str) -> u64 {
     let stem = word.strip_suffix('s').filter(|stem| stem.len() > 3).unwrap_or(word);
-    let folded = stem
-        .bytes()
-        .fold(0u64, |sum, byte| sum.wrapping_mul(131).wrapping_add(byte.to_ascii_lowercase().into()));
+    let folded = stem.bytes().fold(0u64, |sum, byte| {
+        sum.wrapping_mul(131).wrapping_add(byte.to_ascii_lowercase().into())
+    });
     foldhash::fast::FixedState::default().hash_one(folded)
 }
 
@@ -56,10 +56,16 @@ fn words_of(text: &str) -> Vec<Word> {
     let (mut words, mut clause, mut in_quotes) = (Vec::new(), 0, false);
     for token in text.split_ascii_whitespace() {
         let core = token.trim_matches(|c: char| !c.is_alphanumeric());
-        let is_value =
-            in_quotes || token.contains('"') || core.contains(|c: char| !c.is_alphabetic() && c != '\'');
+        let is_value = in_quotes
+            || token.contains('"')
+            || core.contains(|c: char| !c.is_alphabetic() && c != '\'');
         let end = token.as_ptr() as usize - text.as_ptr() as usize + token.len();
-        words.extend(strength::words(token).map(|word| Word { key: key(word), end, clause, is_value }));
+        words.extend(strength::words(token).map(|word| Word {
+            key: key(word),
+            end,
+            clause,
+            is_value,
+        }));
         in_quotes ^= token.matches('"').count() % 2 == 1;
         clause += usize::from(token.ends_with(':') && !in_quotes);
         if words.len() >= MAX_TEXT_WORDS {
@@ -74,10 +80,12 @@ impl WordIndex {
     pub fn new(catalog: &Catalog, templates: &TemplateSet) -> Self {
         let mut postings: HashMap<u64, (Vec<u32>, f32)> = HashMap::default();
         let words = (0u32..).zip(&templates.all).map(|(number, template)| {
-            let own = verbs::literals(catalog.entry(template.rows[0]).message()).flat_map(strength::words);
+            let own = verbs::literals(catalog.entry(template.rows[0]).message())
+                .flat_map(strength::words);
             let file = |word: &str| {
                 let weight = || if strength::is_stock_word(word) { STOCK_WEIGHT } else { 1.0 };
-                let (holders, _) = postings.entry(key(word)).or_insert_with(|| (Vec::new(), weight()));
+                let (holders, _) =
+                    postings.entry(key(word)).or_insert_with(|| (Vec::new(), weight()));
                 holders.extend((holders.last() != Some(&number)).then_some(number));
                 key(word)
             };
@@ -91,7 +99,11 @@ impl WordIndex {
     }
 
     /// The template that the start of `text` resembles, among those that `is_allowed`.
-    pub fn resembling(&self, text: &str, is_allowed: impl Fn(usize) -> bool) -> Option<Resemblance> {
+    pub fn resembling(
+        &self,
+        text: &str,
+        is_allowed: impl Fn(usize) -> bool,
+    ) -> Option<Resemblance> {
         let words = words_of(text);
         let mut telling: Vec<u64> = words
             .iter()
@@ -117,8 +129,10 @@ impl WordIndex {
             ranked.truncate(SHORTLIST);
         }
         ranked.sort_unstable_by(order);
-        let numbers =
-            ranked.into_iter().map(|(number, _)| number as usize).filter(|number| is_allowed(*number));
+        let numbers = ranked
+            .into_iter()
+            .map(|(number, _)| number as usize)
+            .filter(|number| is_allowed(*number));
         let present: HashSet<u64> = words.iter().map(|word| word.key).collect();
         let scored = numbers
             .filter(|number| self.may_resemble(*number, &present))
@@ -143,10 +157,15 @@ impl WordIndex {
         let clause = &text[..text.partition_point(|word| word.clause <= text[last].clause)];
         let total = |words: &[u64]| words.iter().map(|word| self.weight(*word)).sum::<f32>();
         let weight: f32 = pairs.iter().map(|(at, _)| self.weight(own[*at])).sum();
-        let is_unexplained =
-            |(at, word): &(usize, &Word)| !word.is_value && !pairs.iter().any(|(_, paired)| paired == at);
-        let unexplained: f32 =
-            clause.iter().enumerate().filter(is_unexplained).map(|(_, word)| self.weight(word.key)).sum();
+        let is_unexplained = |(at, word): &(usize, &Word)| {
+            !word.is_value && !pairs.iter().any(|(_, paired)| paired == at)
+        };
+        let unexplained: f32 = clause
+            .iter()
+            .enumerate()
+            .filter(is_unexplained)
+            .map(|(_, word)| self.weight(word.key))
+            .sum();
         let precision = weight / (weight + unexplained);
         // A text that stops, or starts, in the middle of a message is judged on the part that it has.
         let from = if first <= 1 && first_own > 0 { first_own } else { 0 };
@@ -155,11 +174,15 @@ impl WordIndex {
         } else {
             own.len()
         };
-        let is_cut =
-            pairs.len() >= 4 && weight >= 2.3 && weight / total(&own[from..to]) >= 0.9 && precision >= 0.7;
+        let is_cut = pairs.len() >= 4
+            && weight >= 2.3
+            && weight / total(&own[from..to]) >= 0.9
+            && precision >= 0.7;
         let recall = weight / total(own);
-        let is_reworded =
-            pairs.len() >= MIN_PAIRS && weight >= MIN_WEIGHT && recall >= MIN_SHARE && precision >= MIN_SHARE;
+        let is_reworded = pairs.len() >= MIN_PAIRS
+            && weight >= MIN_WEIGHT
+            && recall >= MIN_SHARE
+            && precision >= MIN_SHARE;
         let resemblance = Resemblance { template, end: clause.last()?.end, weight };
         (is_cut || is_reworded).then_some((weight * precision + recall, resemblance))
     }

@@ -43,7 +43,8 @@ impl CauseSet {
     pub fn new(catalog: &Catalog) -> Self {
         let (mut causes, mut literals, mut owners, mut always_tried) =
             (Vec::new(), Vec::new(), Vec::new(), Vec::new());
-        for (row, pattern) in catalog.entries().filter_map(|entry| Some((entry.row, entry.cause_pattern()?)))
+        for (row, pattern) in
+            catalog.entries().filter_map(|entry| Some((entry.row, entry.cause_pattern()?)))
         {
             match super::literals::required_by(pattern) {
                 Some(required) => {
@@ -74,7 +75,12 @@ impl CauseSet {
         let spaced = self.find_in(catalog, collapse_spaces(foreign));
         let joined = foreign
             .contains('\n')
-            .then(|| self.find_in(catalog, collapse_spaces(&foreign.replace(" \n", "").replace('\n', ""))))
+            .then(|| {
+                self.find_in(
+                    catalog,
+                    collapse_spaces(&foreign.replace(" \n", "").replace('\n', "")),
+                )
+            })
             .flatten();
         match (spaced, joined) {
             (Some(spaced), Some(joined)) if joined.specificity > spaced.specificity => Some(joined),
@@ -84,7 +90,8 @@ impl CauseSet {
 
     fn find_in(&self, catalog: &Catalog, text: String) -> Option<CauseMatch> {
         let lower = text.to_ascii_lowercase();
-        let announced = self.literals.iter().flat_map(|literals| literals.find_overlapping_iter(&lower));
+        let announced =
+            self.literals.iter().flat_map(|literals| literals.find_overlapping_iter(&lower));
         let mut tried: Vec<usize> = announced
             .map(|found| self.owners[found.pattern()])
             .chain(self.always_tried.iter().copied())
@@ -100,12 +107,17 @@ impl CauseSet {
                     let regex = regex
                         .get_or_init(|| regexes::compile(catalog.entry(*row).cause_pattern()?).ok())
                         .as_ref()?;
-                    Some((cause, regex, regex.find(text.as_bytes()).filter(|found| !found.is_empty())?.len()))
+                    Some((
+                        cause,
+                        regex,
+                        regex.find(text.as_bytes()).filter(|found| !found.is_empty())?.len(),
+                    ))
                 });
                 matches.max_by_key(|(.., length)| *length)
             })?;
         let captures = regex.captures(text.as_bytes())?;
-        let named = regex.capture_names().flatten().filter_map(|name| Some((name, captures.name(name)?)));
+        let named =
+            regex.capture_names().flatten().filter_map(|name| Some((name, captures.name(name)?)));
         let values = named
             .map(|(name, value)| (name.into(), String::from_utf8_lossy(value.as_bytes()).into()))
             .collect();

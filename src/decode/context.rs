@@ -98,11 +98,10 @@ impl Context {
             *self.cloud_marks.entry(cloud).or_default() += 1;
         }
         let resource = text.strip_prefix("with ").or(text.strip_prefix("* ")).unwrap_or_default();
-        self.shows_other_tool |=
-            text.starts_with("==> ")
-                || (resource.split(' ').next().is_some_and(|name| {
-                    name.contains('_') && name.contains('.') && name.ends_with([',', ':'])
-                }) && !resource.contains("kops"));
+        self.shows_other_tool |= text.starts_with("==> ")
+            || (resource.split(' ').next().is_some_and(|name| {
+                name.contains('_') && name.contains('.') && name.ends_with([',', ':'])
+            }) && !resource.contains("kops"));
         if let Some(file) = line
             .header
             .as_ref()
@@ -120,10 +119,13 @@ impl Context {
     pub fn note_command(&mut self, text: &str) {
         let words = text.split_once("kops ").map_or("", |(_, rest)| rest).split(' ');
         let words = words.skip_while(|word| {
-            !word.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'-') || word.starts_with('-')
+            !word.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'-')
+                || word.starts_with('-')
         });
-        self.subcommand =
-            words.take(3).map(|word| if word == "ig" { "instancegroup" } else { word }.into()).collect();
+        self.subcommand = words
+            .take(3)
+            .map(|word| if word == "ig" { "instancegroup" } else { word }.into())
+            .collect();
     }
 
     /// The cloud that one finding's text points to, or else the rest of the input.

@@ -143,7 +143,10 @@ pub(crate) struct AboutAdvice {
 impl Finding {
     /// The advice most likely to help: the cause's, then the innermost hop's that has any.
     pub(crate) fn leading_advice(&self) -> impl Iterator<Item = (&str, &[String], &AboutAdvice)> {
-        let cause = self.cause.iter().map(|cause| (cause.title.as_str(), &cause.solutions[..], &cause.about));
+        let cause = self
+            .cause
+            .iter()
+            .map(|cause| (cause.title.as_str(), &cause.solutions[..], &cause.about));
         let hop = self.chain.iter().rev().find(|hop| !hop.solutions.is_empty());
         cause.chain(hop.map(|hop| (hop.error_message.as_str(), &hop.solutions[..], &hop.about)))
     }

@@ -30,8 +30,9 @@ impl<'a> Haystack<'a> {
         let mut squeezed = Vec::new();
         squeeze(source, &mut squeezed);
         let mut offsets = Vec::with_capacity(squeezed.len() + 1);
-        offsets
-            .extend((0u32..).zip(source.bytes()).filter(|(_, byte)| *byte > b' ').map(|(offset, _)| offset));
+        offsets.extend(
+            (0u32..).zip(source.bytes()).filter(|(_, byte)| *byte > b' ').map(|(offset, _)| offset),
+        );
         offsets.push(source.len() as u32);
         Self { source, squeezed, offsets }
     }
@@ -90,7 +91,10 @@ impl<'a> Haystack<'a> {
         self.gap(at).contains(['\n', '\t'])
             || matches!(self.byte(at - 1), b'[' | b'(' | b'"' | b'\'' | b'`' | b'=')
             || (self.has_gap(at)
-                && matches!(self.byte(at - 1), b':' | b']' | b',' | b';' | b'-' | b'.' | b'*' | b')'))
+                && matches!(
+                    self.byte(at - 1),
+                    b':' | b']' | b',' | b';' | b'-' | b'.' | b'*' | b')'
+                ))
     }
 
     pub fn starts_with(&self, at: usize, squeezed: &[u8]) -> bool {

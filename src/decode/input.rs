@@ -92,8 +92,11 @@ impl LineSplitter {
         while self.unfinished.len() >= MAX_LINE_BYTES {
             let head = &self.unfinished[..self.unfinished.floor_char_boundary(MAX_LINE_BYTES)];
             let late = |at: &usize| *at > MAX_LINE_BYTES / 2;
-            let cut =
-                head.rfind("Error: ").filter(late).or(head.rfind(' ').filter(late)).unwrap_or(head.len());
+            let cut = head
+                .rfind("Error: ")
+                .filter(late)
+                .or(head.rfind(' ').filter(late))
+                .unwrap_or(head.len());
             each(self.finished_lines + 1, &head[..cut]);
             self.unfinished.drain(..cut);
         }
@@ -121,7 +124,8 @@ mod tests {
 
     #[test]
     fn a_long_line_is_cut_but_keeps_its_number_and_text() {
-        let (mut splitter, mut joined, long) = (LineSplitter::default(), String::new(), "é ".repeat(40_000));
+        let (mut splitter, mut joined, long) =
+            (LineSplitter::default(), String::new(), "é ".repeat(40_000));
         splitter.push(&format!("{long}\n"), |number, line| {
             assert!(number == 1 && line.len() <= 2 * MAX_LINE_BYTES);
             joined += line;
@@ -132,7 +136,8 @@ mod tests {
     #[test]
     fn reads_utf16_and_invalid_utf8() {
         let marked: Vec<u8> = "\u{feff}héllo".encode_utf16().flat_map(u16::to_le_bytes).collect();
-        for (bytes, expected) in [(&marked[..], "héllo"), (&marked[2..], "héllo"), (b"a\xffb", "a\u{fffd}b")]
+        for (bytes, expected) in
+            [(&marked[..], "héllo"), (&marked[2..], "héllo"), (b"a\xffb", "a\u{fffd}b")]
         {
             let mut text = String::new();
             read_text(bytes, |piece| text += piece).unwrap();

@@ -58,8 +58,11 @@ pub struct Line<Text = String> {
 impl Line<&str> {
     pub fn to_owned(&self) -> Line {
         let Self { number, role, indent, width, ends_in_space, .. } = *self;
-        let header =
-            self.header.as_ref().map(|h| Header { level: h.level, file: h.file.into(), line: h.line });
+        let header = self.header.as_ref().map(|h| Header {
+            level: h.level,
+            file: h.file.into(),
+            line: h.line,
+        });
         Line { number, header, role, text: self.text.into(), indent, width, ends_in_space }
     }
 }
@@ -111,10 +114,13 @@ pub fn restore_ascii(text: &str) -> Cow<'_, str> {
         let first = pieces.next().unwrap_or_default().to_owned();
         text = pieces
             .fold(first, |plain, piece| {
-                let after_numbers = piece.trim_start_matches(|c: char| c.is_ascii_digit() || c == ';');
-                match after_numbers.strip_prefix('m').filter(|_| after_numbers.len() < piece.len()) {
+                let after_numbers =
+                    piece.trim_start_matches(|c: char| c.is_ascii_digit() || c == ';');
+                match after_numbers.strip_prefix('m').filter(|_| after_numbers.len() < piece.len())
+                {
                     Some(rest) => {
-                        plain.trim_end_matches("^[").trim_end_matches(['\u{fffd}', '␛']).to_owned() + rest
+                        plain.trim_end_matches("^[").trim_end_matches(['\u{fffd}', '␛']).to_owned()
+                            + rest
                     }
                     None => plain + "[" + piece,
                 }
@@ -126,8 +132,8 @@ pub fn restore_ascii(text: &str) -> Cow<'_, str> {
 
 fn split(text: &str, blank: Line<&str>, depth: usize, each: &mut dyn FnMut(Line<&str>)) {
     // A header inside a JSON string is found once that string is unescaped.
-    let mut next =
-        find_header(text).filter(|(start, ..)| !(text.ends_with('}') && text[..*start].contains("{\"")));
+    let mut next = find_header(text)
+        .filter(|(start, ..)| !(text.ends_with('}') && text[..*start].contains("{\"")));
     match &next {
         None => return emit(text, blank, depth, each),
         Some((start, ..)) if !prefixes::strip(&text[..*start]).trim().is_empty() => {
@@ -173,14 +179,24 @@ fn emit(text: &str, line: Line<&str>, depth: usize, each: &mut dyn FnMut(Line<&s
     if let Some(at) = embedded_failure(body, line.level()).filter(|_| depth < MAX_NESTING) {
         let role = if line.header.is_some() { line.role } else { Role::Prefix };
         emit(&body[..at], Line { role, ..line.clone() }, MAX_NESTING, each);
-        return emit(&body[at..], Line { header: None, role: Role::Plain, ..line }, MAX_NESTING, each);
+        return emit(
+            &body[at..],
+            Line { header: None, role: Role::Plain, ..line },
+            MAX_NESTING,
+            each,
+        );
     }
-    let indent =
-        if line.header.is_some() { line.indent } else { stripped.len() - stripped.trim_ascii_start().len() };
+    let indent = if line.header.is_some() {
+        line.indent
+    } else {
+        stripped.len() - stripped.trim_ascii_start().len()
+    };
     let (role, text) = match (after_failure_mark(body), line.level()) {
         (Some(rest), None | Some(Level::Fatal)) => (Role::Failure, rest),
         (_, None) if is_prompt(body) => (Role::Prompt, body),
-        (_, None) => table_message(body).map_or((line.role, body), |message| (Role::TableRow, message)),
+        (_, None) => {
+            table_message(body).map_or((line.role, body), |message| (Role::TableRow, message))
+        }
         _ => (line.role, body),
     };
     each(Line { role, text, indent, ..line });
@@ -213,9 +229,10 @@ fn is_prompt(text: &str) -> bool {
     const VERBS: &str = "create update edit delete get replace validate rolling-update export toolbox upgrade reconcile set promote distrust trust";
     let head = &text[..text.floor_char_boundary(80)];
     let Some((before, after)) = head.split_once("kops ") else { return false };
-    let before = before.trim_end_matches(|c: char| !c.is_whitespace() && !"$#%>+❯".contains(c)).trim_end();
-    let is_command =
-        after.starts_with('-') || VERBS.split(' ').any(|verb| after.split(' ').next() == Some(verb));
+    let before =
+        before.trim_end_matches(|c: char| !c.is_whitespace() && !"$#%>+❯".contains(c)).trim_end();
+    let is_command = after.starts_with('-')
+        || VERBS.split(' ').any(|verb| after.split(' ').next() == Some(verb));
     is_command && (before.is_empty() || before.ends_with(['$', '#', '%', '>', '+', '❯']))
 }
 
@@ -249,7 +266,8 @@ fn find_header(text: &str) -> Option<(usize, usize, Header<&str>)> {
             byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-' | b'.' | b'/')
         });
         let file = file_name_of(&text[path..colon]);
-        let clock = start_of_run(path, |byte| matches!(byte, b'0'..=b'9' | b':' | b' ' | b'.' | b'\t'));
+        let clock =
+            start_of_run(path, |byte| matches!(byte, b'0'..=b'9' | b':' | b' ' | b'.' | b'\t'));
         let level = match bytes[..clock].last() {
             Some(b'I') => Level::Info,
             Some(b'E') => Level::Error,

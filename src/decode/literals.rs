@@ -67,7 +67,9 @@ impl Scanner<'_> {
             }
             run.clear();
             match atom {
-                Some(Atom::Group(Some(texts))) if !is_optional && shortest(&texts) > shortest(&best) => {
+                Some(Atom::Group(Some(texts)))
+                    if !is_optional && shortest(&texts) > shortest(&best) =>
+                {
                     best = texts
                 }
                 Some(_) => {}
@@ -99,7 +101,9 @@ impl Scanner<'_> {
                 Atom::Other
             }
             b'\\' => match self.next()? {
-                sign if sign.is_ascii_punctuation() && !matches!(sign, b'<' | b'>') => Atom::Letter(sign),
+                sign if sign.is_ascii_punctuation() && !matches!(sign, b'<' | b'>') => {
+                    Atom::Letter(sign)
+                }
                 // These go on with characters that are no letters of the match.
                 b'x' | b'u' | b'U' | b'p' | b'P' => {
                     self.is_lost = true;
@@ -117,7 +121,8 @@ impl Scanner<'_> {
             if self.take(b'P') | self.take(b'<') {
                 self.skip_past(b'>');
             } else {
-                while let Some(flag) = self.rest.first().filter(|byte| !matches!(byte, b':' | b')')) {
+                while let Some(flag) = self.rest.first().filter(|byte| !matches!(byte, b':' | b')'))
+                {
                     self.is_lost |= *flag == b'x';
                     self.next();
                 }
@@ -152,7 +157,10 @@ mod tests {
     #[test]
     fn picks_the_most_selective_literals() {
         assert_eq!(required_by(r"a\d+ (?:Denied|Refused) x?").unwrap(), ["denied", "refused"]);
-        assert_eq!(required_by(r"(?i)No Such\.Host|gone(?: forever)?").unwrap(), ["no such.host", "gone"]);
+        assert_eq!(
+            required_by(r"(?i)No Such\.Host|gone(?: forever)?").unwrap(),
+            ["no such.host", "gone"]
+        );
         assert_eq!(required_by(r"(?<name>[^]()|]+) is lates?").unwrap(), [" is late"]);
         for pattern in [r"abc|\d+", r"(?x) a b", r"\x41bc", "(abc){0,2}"] {
             assert_eq!(required_by(pattern), None, "{pattern}");
@@ -160,8 +168,8 @@ mod tests {
     }
 
     const PIECES: [&str; 20] = [
-        "a", "a", "b", "b", "ab", "B", "(", "(?:", "(?i)", ")", "|", "?", "*", "+", "{2}", "{0,1}", "[ab]",
-        ".", r"\.", r"\b",
+        "a", "a", "b", "b", "ab", "B", "(", "(?:", "(?i)", ")", "|", "?", "*", "+", "{2}", "{0,1}",
+        "[ab]", ".", r"\.", r"\b",
     ];
 
     proptest! {

@@ -19,11 +19,14 @@ const MAX_OUTPUT_LINES: usize = 24;
 pub fn decode(decoder: &Decoder, lines: &[Line]) -> Vec<Occurrence> {
     let (source, starts) = join(lines);
     let haystack = Haystack::new(&source);
-    let mut block = Block { lines, starts, reader: ChainReader::new(decoder, &haystack), out: Vec::new() };
+    let mut block =
+        Block { lines, starts, reader: ChainReader::new(decoder, &haystack), out: Vec::new() };
     let mut next = 0;
     while let Some(line) = lines.get(next) {
         next = match &line.text {
-            text if text.is_empty() && line.role != Role::Failure || line.role == Role::Prompt => next + 1,
+            text if text.is_empty() && line.role != Role::Failure || line.role == Role::Prompt => {
+                next + 1
+            }
             text if panic::begins(text) => block.panic(next),
             _ => block.message(next),
         };
@@ -43,8 +46,9 @@ impl Block<'_> {
     /// The lines from `first` up to `end`.
     fn span(&self, first: usize, end: usize) -> Span {
         let haystack = self.reader.haystack;
-        let position =
-            |line: usize| self.starts.get(line).map_or(haystack.len(), |offset| haystack.position(*offset));
+        let position = |line: usize| {
+            self.starts.get(line).map_or(haystack.len(), |offset| haystack.position(*offset))
+        };
         position(first)..position(end)
     }
 
@@ -79,7 +83,8 @@ impl Block<'_> {
             widest = widest.max(wrap_width(line));
             let is_expected = above.text.ends_with([':', ',', '[', '{']) || above.text.is_empty();
             let is_wrapped = wraps_into(above, line, widest) && !is_sibling(&lines[first], line);
-            let is_laid_out = line.indent > lines[first].indent || line.text.starts_with(['}', ']', ':']);
+            let is_laid_out =
+                line.indent > lines[first].indent || line.text.starts_with(['}', ']', ':']);
             let goes_on = match line.role {
                 // Some mail and chat programs put a blank line after every line.
                 _ if line.text.is_empty() => {
@@ -90,7 +95,8 @@ impl Block<'_> {
                 Role::Prompt => is_wrapped && line.text.starts_with(['k', '`']),
                 Role::Plain if is_expected || is_continuation(&line.text) => true,
                 Role::Plain => {
-                    (is_wrapped || is_laid_out) && (!self.stands_alone(end) || self.is_nested(first, end))
+                    (is_wrapped || is_laid_out)
+                        && (!self.stands_alone(end) || self.is_nested(first, end))
                 }
                 Role::TableRow | Role::Prefix => false,
             };
@@ -104,21 +110,25 @@ impl Block<'_> {
 
     /// Decodes the message at line `first`, and returns the line after it.
     fn message(&mut self, first: usize) -> usize {
-        let (decoder, haystack, line) = (self.reader.decoder, self.reader.haystack, &self.lines[first]);
+        let (decoder, haystack, line) =
+            (self.reader.decoder, self.reader.haystack, &self.lines[first]);
         let mut end = self.message_end(first);
         let span = self.span(first, end);
         let node = self.reader.read_message(span.clone());
         let is_info = line.level() == Some(Level::Info);
-        let is_marked =
-            matches!(line.role, Role::Failure | Role::TableRow) || (line.header.is_some() && !is_info);
-        let node = node.filter(|node| is_marked || is_credible(decoder, node, haystack.text(&span), is_info));
+        let is_marked = matches!(line.role, Role::Failure | Role::TableRow)
+            || (line.header.is_some() && !is_info);
+        let node = node
+            .filter(|node| is_marked || is_credible(decoder, node, haystack.text(&span), is_info));
         if let Some(node) = &node {
             let covered = self.starts.partition_point(|start| *start < node.span.end);
             end = if is_closed(node) { covered.max(first + 1) } else { covered.max(end) };
         } else if is_binary(haystack.text(&span)) {
             return end;
         } else if is_info {
-            return (first + 1..end).find(|later| self.lines[*later].indent <= line.indent).unwrap_or(end);
+            return (first + 1..end)
+                .find(|later| self.lines[*later].indent <= line.indent)
+                .unwrap_or(end);
         }
         let text = haystack.text(&self.span(first, end));
         let mut branches = Vec::new();
@@ -144,7 +154,8 @@ impl Block<'_> {
             }
             let mut cause = branch.settle_cause(decoder, text);
             let mut text = text;
-            let is_open = node.as_ref().map_or(is_marked, |node| !is_closed(node)) && branch.member.is_none();
+            let is_open =
+                node.as_ref().map_or(is_marked, |node| !is_closed(node)) && branch.member.is_none();
             if is_open && cause.as_ref().is_none_or(|cause| cause.specificity < 20) {
                 let output_end = self.output_end(end);
                 let output = haystack.text(&self.span(end, output_end));
@@ -180,7 +191,8 @@ impl Block<'_> {
         let last = (first + MAX_OUTPUT_LINES).min(self.lines.len());
         (first..last)
             .find(|number| {
-                self.stands_alone(*number) || is_sibling(&self.lines[number - 1], &self.lines[*number])
+                self.stands_alone(*number)
+                    || is_sibling(&self.lines[number - 1], &self.lines[*number])
             })
             .unwrap_or(last)
     }
@@ -190,14 +202,19 @@ impl Block<'_> {
         let trace = &self.lines[first + 1..][..panic::trace_length(&self.lines[first + 1..])];
         let span = self.span(first, first + 1);
         let mut branches = Vec::new();
-        if let Some(node) =
-            self.reader.read_message(span.start + "panic:".len()..span.end).filter(|node| node.is_exact())
+        if let Some(node) = self
+            .reader
+            .read_message(span.start + "panic:".len()..span.end)
+            .filter(|node| node.is_exact())
         {
             Branch::default().extend(&node, &mut branches);
         }
         let is_runtime_error = line.text.contains("runtime error");
-        let links =
-            branches.pop().filter(|_| !is_runtime_error).map(|branch| branch.links).unwrap_or_default();
+        let links = branches
+            .pop()
+            .filter(|_| !is_runtime_error)
+            .map(|branch| branch.links)
+            .unwrap_or_default();
         let cause = decoder.causes.find(&decoder.catalog, &line.text);
         let frames = Some(panic::kops_frames(trace));
         self.out.push(Occurrence {
@@ -223,8 +240,8 @@ fn is_binary(text: &str) -> bool {
 fn is_credible(decoder: &Decoder, node: &Node, text: &str, is_info: bool) -> bool {
     match &node.form {
         Form::Hop { hop, inner, .. } if is_info => {
-            let is_own =
-                hop.is_anchored && decoder.templates.all[hop.template].stands_alone_at_info(&decoder.catalog);
+            let is_own = hop.is_anchored
+                && decoder.templates.all[hop.template].stands_alone_at_info(&decoder.catalog);
             hop.is_exact && (is_own || inner.as_ref().is_some_and(|inner| inner.is_exact()))
         }
         Form::Hop { hop, .. } => {

@@ -92,8 +92,11 @@ impl Branch {
             }
             Form::Many(members) => {
                 for (text, member) in members {
-                    let branch =
-                        Self { member: Some(text.clone()), foreign: vec![text.clone()], ..self.clone() };
+                    let branch = Self {
+                        member: Some(text.clone()),
+                        foreign: vec![text.clone()],
+                        ..self.clone()
+                    };
                     match member {
                         Some(member) => branch.extend(member, out),
                         None => out.push(branch),
@@ -138,7 +141,8 @@ impl Branch {
             _ => whole,
         };
         let wider = find(self.member.as_deref().unwrap_or(around));
-        let wider = wider.filter(|wider| own.as_ref().is_none_or(|own| wider.specificity > own.specificity));
+        let wider = wider
+            .filter(|wider| own.as_ref().is_none_or(|own| wider.specificity > own.specificity));
         if wider.is_some() && own.is_none() && last.strength == Strength::Weak {
             self.links.pop();
         }
@@ -148,13 +152,19 @@ impl Branch {
     /// Tries the records' own patterns, and then resemblance, on what is left unexplained.
     /// Returns the branches that this one becomes.
     pub fn explain_rest(mut self, decoder: &Decoder, is_marked: bool) -> Vec<Self> {
-        let Some(text) =
-            self.foreign.iter().max_by_key(|text| text.len()).filter(|text| text.contains(' ')).cloned()
+        let Some(text) = self
+            .foreign
+            .iter()
+            .max_by_key(|text| text.len())
+            .filter(|text| text.contains(' '))
+            .cloned()
         else {
             return vec![self];
         };
-        let detail =
-            self.pending_field.as_ref().and_then(|(_, kind)| Some(detail_of(text.split_once(kind)?.1)));
+        let detail = self
+            .pending_field
+            .as_ref()
+            .and_then(|(_, kind)| Some(detail_of(text.split_once(kind)?.1)));
         let text = detail.unwrap_or(&text);
         let Some((link, end)) =
             by_pattern(decoder, text).or_else(|| self.by_resemblance(decoder, text, is_marked))
@@ -177,7 +187,12 @@ impl Branch {
         branches
     }
 
-    fn by_resemblance(&self, decoder: &Decoder, text: &str, is_marked: bool) -> Option<(Link, usize)> {
+    fn by_resemblance(
+        &self,
+        decoder: &Decoder,
+        text: &str,
+        is_marked: bool,
+    ) -> Option<(Link, usize)> {
         let is_root = self.links.is_empty() && self.pending_field.is_none();
         // Text that a cause explains from its first clause on is not kops's.
         let first_clause = text.find(": ").unwrap_or(text.len());
@@ -192,12 +207,15 @@ impl Branch {
         }
         let found = decoder.words().resembling(text, |number| {
             let is_allowed = |kind: Option<SiteKind>| {
-                kind != Some(SiteKind::BareField) && (is_root || kind.is_none_or(SiteKind::is_wrappable))
+                kind != Some(SiteKind::BareField)
+                    && (is_root || kind.is_none_or(SiteKind::is_wrappable))
             };
             decoder.templates.all[number].has_kind(&decoder.catalog, is_allowed)
         })?;
-        let is_error =
-            is_marked || !is_root || reports_trouble(&text[..found.end]) || found.weight >= UNMARKED_WEIGHT;
+        let is_error = is_marked
+            || !is_root
+            || reports_trouble(&text[..found.end])
+            || found.weight >= UNMARKED_WEIGHT;
         let strength = decoder.templates.all[found.template].strength(&decoder.catalog);
         let link = Link {
             matched: Matched::Template(found.template),
@@ -212,8 +230,8 @@ impl Branch {
 
     /// Puts before the chain the hop that the unexplained start of the message resembles.
     pub fn explain_start(&mut self, decoder: &Decoder, start: &str) {
-        if let Some((link, _)) =
-            by_pattern(decoder, start).or_else(|| Self::default().by_resemblance(decoder, start, true))
+        if let Some((link, _)) = by_pattern(decoder, start)
+            .or_else(|| Self::default().by_resemblance(decoder, start, true))
         {
             self.links.insert(0, link);
         }

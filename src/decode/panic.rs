@@ -37,7 +37,8 @@ pub fn trace_length(lines: &[Line]) -> usize {
             || (text.ends_with(')') && !text.split('(').next().unwrap_or_default().contains(' '))
     };
     // A panic's value may have further lines before the trace begins.
-    let opening = lines.iter().take(6).position(|line| line.text.starts_with("goroutine ")).unwrap_or(0);
+    let opening =
+        lines.iter().take(6).position(|line| line.text.starts_with("goroutine ")).unwrap_or(0);
     opening + lines[opening..].iter().take_while(|line| is_trace(&line.text)).count()
 }
 
@@ -55,7 +56,11 @@ pub fn kops_frames(trace: &[Line]) -> Vec<Frame> {
             || (function.starts_with("main.")
                 && TOP_FOLDERS.iter().any(|folder| file_path.starts_with(folder)));
         let function = function.rsplit('/').next().unwrap_or(function);
-        is_kops.then(|| Frame { function: function.into(), file_path: file_path.into(), line_number })
+        is_kops.then(|| Frame {
+            function: function.into(),
+            file_path: file_path.into(),
+            line_number,
+        })
     });
     frames.take(16).collect()
 }

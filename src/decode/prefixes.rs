@@ -6,8 +6,10 @@ pub fn strip(mut line: &str) -> &str {
     for _ in 0..12 {
         let text = line.trim_ascii_start();
         let stamp = timestamp(text);
-        let rest =
-            stamp.or_else(|| marker(text)).or_else(|| source(text, after_time)).or_else(|| level(text));
+        let rest = stamp
+            .or_else(|| marker(text))
+            .or_else(|| source(text, after_time))
+            .or_else(|| level(text));
         let Some(rest) = rest else { break };
         after_time |= stamp.is_some();
         line = rest.strip_prefix([' ', '\t']).unwrap_or(rest);
@@ -29,7 +31,8 @@ fn marker(text: &str) -> Option<&str> {
 
 /// Dates, times, line numbers and kernel uptimes, bare or in brackets.
 fn timestamp(text: &str) -> Option<&str> {
-    const MONTHS: &str = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec Mon Tue Wed Thu Fri Sat Sun";
+    const MONTHS: &str =
+        "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec Mon Tue Wed Thu Fri Sat Sun";
     let (word, rest) = split_word(text);
     let is_numeric = |word: &str| {
         word.starts_with(|c: char| c.is_ascii_digit())
@@ -55,14 +58,16 @@ fn timestamp(text: &str) -> Option<&str> {
     let is_status = word.len() == 3 && word.starts_with(['4', '5']) && !rest.contains(": ");
     let is_wording = (is_count || is_status) && !rest.starts_with('\t');
     let is_address = word.bytes().filter(|byte| *byte == b'.').count() > 2;
-    (is_numeric(word) && !is_wording && !is_address && (!rest.is_empty() || word.len() > 7)).then_some(rest)
+    (is_numeric(word) && !is_wording && !is_address && (!rest.is_empty() || word.len() > 7))
+        .then_some(rest)
 }
 
 /// A host and unit as journald writes them, a pod's or a service's name, or a stream's.
 fn source(text: &str, after_time: bool) -> Option<&str> {
     let (word, rest) = split_word(text);
     let is_process = |word: &str| {
-        let pid = word.trim_end_matches(':').strip_suffix(']').and_then(|word| word.rsplit_once('['));
+        let pid =
+            word.trim_end_matches(':').strip_suffix(']').and_then(|word| word.rsplit_once('['));
         pid.is_some_and(|(name, pid)| {
             !name.is_empty()
                 && !name.contains(['.', '"']) | name.ends_with(".sh")
@@ -70,7 +75,10 @@ fn source(text: &str, after_time: bool) -> Option<&str> {
         })
     };
     let is_unit = |word: &str| {
-        matches!(word, "cloud-init:" | "nodeup:" | "protokube:" | "user-data:" | "kops-configuration:")
+        matches!(
+            word,
+            "cloud-init:" | "nodeup:" | "protokube:" | "user-data:" | "kops-configuration:"
+        )
     };
     let is_tag = word.len() > 2
         && word.starts_with('[')
@@ -85,7 +93,8 @@ fn source(text: &str, after_time: bool) -> Option<&str> {
         || second.ends_with("-exec):")
         || (after_time && (is_process(second) || is_unit(second)));
     // stern writes the pod, then the container that the pod is named after.
-    let is_pod = second.len() > 3 && word.strip_prefix(second).is_some_and(|suffix| suffix.starts_with('-'));
+    let is_pod =
+        second.len() > 3 && word.strip_prefix(second).is_some_and(|suffix| suffix.starts_with('-'));
     (is_stream || is_named || is_pod).then_some(after_second)
 }
 

@@ -27,8 +27,9 @@ pub fn build(decoder: &Decoder, tally: &Tally, context: &Context) -> Report {
     folded.sort_unstable_by_key(|folded| folded.arrival);
     let findings = folded.into_iter().map(|folded| (folded, builder.finding(folded))).collect();
     let findings = triage::order(&decoder.catalog, findings, context);
-    let dropped = (tally.dropped > 0)
-        .then(|| format!("Left out {}.", counted(tally.dropped as usize, "further distinct error")));
+    let dropped = (tally.dropped > 0).then(|| {
+        format!("Left out {}.", counted(tally.dropped as usize, "further distinct error"))
+    });
     Report {
         findings,
         notes: builder.version_note.into_iter().chain(dropped).collect(),
@@ -50,7 +51,8 @@ impl Builder<'_> {
         let secrets = Secrets::find(&text);
         let frames = occurrence.frames.clone().unwrap_or_default();
         if let Some(frame) = frames.first() {
-            text += &format!("\nin {} at {}:{}", frame.function, frame.file_path, frame.line_number);
+            text +=
+                &format!("\nin {} at {}:{}", frame.function, frame.file_path, frame.line_number);
         }
         let cloud = self.context.cloud_for(&occurrence.text);
         let sites = self.chooser.choose(occurrence, cloud);
@@ -60,8 +62,9 @@ impl Builder<'_> {
         }
         let hops = occurrence.links.iter().zip(&sites).map(|(link, sites)| {
             let mut hop = hop(link, sites, &secrets);
-            let is_other_cloud = sites[0].scope().cloud.zip(cloud).is_some_and(|(own, cloud)| own != cloud)
-                && sites[0].site().is_none();
+            let is_other_cloud =
+                sites[0].scope().cloud.zip(cloud).is_some_and(|(own, cloud)| own != cloud)
+                    && sites[0].site().is_none();
             if is_other_cloud && link.strength < Strength::Strong {
                 hop.solutions.clear();
                 hop.about.documentation.clear();
@@ -89,13 +92,17 @@ impl Builder<'_> {
     fn is_doubted(&self, occurrence: &Occurrence, root: Entry) -> bool {
         let exact: Vec<&Link> = occurrence.links.iter().filter(|link| link.is_exact).collect();
         let strongest = exact.iter().map(|link| link.strength).max();
-        let logger =
-            occurrence.header.as_ref().map(|header| header.file.as_str()).filter(|file| !file.is_empty());
+        let logger = occurrence
+            .header
+            .as_ref()
+            .map(|header| header.file.as_str())
+            .filter(|file| !file.is_empty());
         if logger == Some(file_name_of(root.file_path())) {
             return false;
         }
         let is_foreign_logger = logger.zip(self.catalog.index()).is_some_and(|(file, index)| {
-            !is_library_file(file) && !index.sites().any(|site| file_name_of(site.file_path()) == file)
+            !is_library_file(file)
+                && !index.sites().any(|site| file_name_of(site.file_path()) == file)
         });
         let is_foreign_panic = occurrence.frames.as_ref().is_some_and(Vec::is_empty);
         let is_foreign = self.context.shows_other_tool || is_foreign_logger || is_foreign_panic;
@@ -112,7 +119,9 @@ impl Builder<'_> {
     }
 
     fn compare_versions(&mut self, occurrence: &Occurrence, root: Entry) {
-        let (Some(header), Some(index)) = (&occurrence.header, self.catalog.index()) else { return };
+        let (Some(header), Some(index)) = (&occurrence.header, self.catalog.index()) else {
+            return;
+        };
         let is_logged_here = root.kind().is_none_or(|kind| !kind.is_wrappable())
             && file_name_of(root.file_path()) == header.file;
         if is_logged_here
@@ -133,7 +142,8 @@ impl Builder<'_> {
 
 fn hop(link: &Link, sites: &[Entry], secrets: &Secrets) -> Hop {
     let entry = sites[0];
-    let values: Vec<String> = link.values.iter().map(|value| secrets.mask(&unwrapped(value))).collect();
+    let values: Vec<String> =
+        link.values.iter().map(|value| secrets.mask(&unwrapped(value))).collect();
     let field = link.field.as_ref().map(|(path, _)| advice::v1alpha2_path(path));
     let (solutions, about) = advice_for(entry, |names| {
         let named = names
@@ -167,7 +177,10 @@ fn hop(link: &Link, sites: &[Entry], secrets: &Secrets) -> Hop {
 fn cause(catalog: &Catalog, found: &CauseMatch, secrets: &Secrets) -> Cause {
     let entry = catalog.entry(found.row);
     let value = |(name, value): &(String, String)| {
-        (name.clone(), if name == "field" { advice::v1alpha2_path(value) } else { secrets.mask(value) })
+        (
+            name.clone(),
+            if name == "field" { advice::v1alpha2_path(value) } else { secrets.mask(value) },
+        )
     };
     let (solutions, about) = advice_for(entry, |_| found.values.iter().map(value).collect());
     Cause {
@@ -180,10 +193,14 @@ fn cause(catalog: &Catalog, found: &CauseMatch, secrets: &Secrets) -> Cause {
 }
 
 /// `placeholders` is given the record's names for its verbs.
-fn advice_for(entry: Entry, placeholders: impl FnOnce(&[String]) -> Values) -> (Vec<String>, AboutAdvice) {
+fn advice_for(
+    entry: Entry,
+    placeholders: impl FnOnce(&[String]) -> Values,
+) -> (Vec<String>, AboutAdvice) {
     let record = entry.advice();
     let placeholders = placeholders(&record.value_names);
-    let solutions = record.solutions.iter().map(|solution| advice::fill(solution, &placeholders)).collect();
+    let solutions =
+        record.solutions.iter().map(|solution| advice::fill(solution, &placeholders)).collect();
     let documentation = advice::fill(&record.documentation, &placeholders);
     (
         solutions,

@@ -19,7 +19,10 @@ const RULES: [(&[&str], &str); 9] = [
     ),
     (&["bearer", "basic"], r"(?:(?i:bearer)|Basic) ([\w+/=.~-]*[\d+/=_A-Z][\w+/=.~-]{7,})"),
     (&["@"], r"://[^/\s:@]*:([^/\s]+)@"),
-    (&["--"], r#"(?i)--[\w-]*(?:password|token|secret-key|client-secret)[ =]"?([^\s"-][^\s"]{5,})"#),
+    (
+        &["--"],
+        r#"(?i)--[\w-]*(?:password|token|secret-key|client-secret)[ =]"?([^\s"-][^\s"]{5,})"#,
+    ),
     (
         &["secret", "token", "pass", "key", "sig", "credential", "material", "\"auth", "\"data"],
         concat!(
@@ -35,30 +38,36 @@ pub struct Secrets(Vec<String>);
 
 impl Secrets {
     pub fn find(text: &str) -> Self {
-        static COMPILED: [OnceLock<Option<Regex>>; RULES.len()] = [const { OnceLock::new() }; RULES.len()];
+        static COMPILED: [OnceLock<Option<Regex>>; RULES.len()] =
+            [const { OnceLock::new() }; RULES.len()];
         let lower = text.to_ascii_lowercase();
         let mut secrets: Vec<String> = Vec::new();
         for ((words, pattern), compiled) in RULES.iter().zip(&COMPILED) {
             if !words.iter().any(|word| lower.contains(word)) {
                 continue;
             }
-            let regex = compiled.get_or_init(|| RegexBuilder::new(pattern).unicode(false).build().ok());
+            let regex =
+                compiled.get_or_init(|| RegexBuilder::new(pattern).unicode(false).build().ok());
             for captures in regex.iter().flat_map(|regex| regex.captures_iter(text.as_bytes())) {
-                let Some((group, found)) =
-                    captures.iter().enumerate().skip(1).find_map(|(group, found)| Some((group, found?)))
+                let Some((group, found)) = captures
+                    .iter()
+                    .enumerate()
+                    .skip(1)
+                    .find_map(|(group, found)| Some((group, found?)))
                 else {
                     continue;
                 };
                 let secret = String::from_utf8_lossy(found.as_bytes());
                 // After `token: ` there is more often the next clause of the error than a token.
-                let is_password = lower
-                    .get(..found.start())
-                    .is_some_and(|before| before.trim_end_matches([':', ' ']).ends_with("password"));
+                let is_password = lower.get(..found.start()).is_some_and(|before| {
+                    before.trim_end_matches([':', ' ']).ends_with("password")
+                });
                 let is_clause = text.as_bytes().get(found.end()) == Some(&b':');
                 let is_prose = group == 4
                     && (is_clause
                         || !(is_password
-                            || secret.len() >= 12 && secret.contains(|c: char| c.is_ascii_digit())));
+                            || secret.len() >= 12
+                                && secret.contains(|c: char| c.is_ascii_digit())));
                 if !is_prose {
                     // Piece by piece too, since wrapping and unescaping change what lies between.
                     let pieces = secret
@@ -91,7 +100,11 @@ mod tests {
     #[test]
     fn masks_each_kind_of_secret() {
         for (before, secret, after) in [
-            ("-----BEGIN RSA PRIVATE KEY-----", "\\nMIIEow\\nAbCdEf\\n", "-----END RSA PRIVATE KEY-----"),
+            (
+                "-----BEGIN RSA PRIVATE KEY-----",
+                "\\nMIIEow\\nAbCdEf\\n",
+                "-----END RSA PRIVATE KEY-----",
+            ),
             ("cut: -----BEGIN PRIVATE KEY-----", "MIIEowIBAAKCAQEA", ""),
             ("id ", "AKIAIOSFODNN7EXAMPLE", " is unknown"),
             ("AWS_SECRET_ACCESS_KEY=", "wJalr/K7MDENG+bPx", " kops"),
@@ -104,7 +117,10 @@ mod tests {
             ("SessionToken:\"", "FQoGZXIvYXdz", "\""),
             ("--password ", "hunter22", " --yes"),
         ] {
-            assert_eq!(masked(&format!("{before}{secret}{after}")), format!("{before}{MASK}{after}"));
+            assert_eq!(
+                masked(&format!("{before}{secret}{after}")),
+                format!("{before}{MASK}{after}")
+            );
         }
     }
 

@@ -35,7 +35,8 @@ impl<'a> Session<'a> {
 
     pub fn push(&mut self, text: &str) {
         let Self { decoder, splitter, sorter, tally } = self;
-        let mut sort = |sorter: &mut Sorter| splitter.push(text, |number, raw| sorter.take_raw(number, raw));
+        let mut sort =
+            |sorter: &mut Sorter| splitter.push(text, |number, raw| sorter.take_raw(number, raw));
         if text.len() < MIN_PARALLEL_BYTES {
             sort(sorter);
             return decode_ended_blocks(decoder, sorter, tally);

@@ -44,32 +44,39 @@ impl<'a> SiteChooser<'a> {
 
     /// For each hop, its possible sites from the likeliest on.
     pub fn choose(&self, occurrence: &Occurrence, cloud: Option<&str>) -> Vec<Vec<Entry<'a>>> {
-        let own: Vec<Scored> =
-            (0..occurrence.links.len()).map(|hop| self.scored_sites(occurrence, hop, cloud)).collect();
-        let best_with = |entry: Entry<'a>, neighbours: Option<(&Scored<'a>, &Vec<i32>)>, is_outer: bool| {
-            let Some((sites, totals)) = neighbours else { return 0 };
-            let fit = |other| if is_outer { self.fit(other, entry) } else { self.fit(entry, other) };
-            sites
-                .iter()
-                .zip(totals)
-                .take(MAX_COMPARED)
-                .map(|((other, score), total)| score + total + fit(*other))
-                .max()
-                .unwrap_or(0)
-        };
+        let own: Vec<Scored> = (0..occurrence.links.len())
+            .map(|hop| self.scored_sites(occurrence, hop, cloud))
+            .collect();
+        let best_with =
+            |entry: Entry<'a>, neighbours: Option<(&Scored<'a>, &Vec<i32>)>, is_outer: bool| {
+                let Some((sites, totals)) = neighbours else { return 0 };
+                let fit =
+                    |other| if is_outer { self.fit(other, entry) } else { self.fit(entry, other) };
+                sites
+                    .iter()
+                    .zip(totals)
+                    .take(MAX_COMPARED)
+                    .map(|((other, score), total)| score + total + fit(*other))
+                    .max()
+                    .unwrap_or(0)
+            };
         // The best that the hops outside, and those inside, can add to each site.
         let (mut outside, mut inside): (Vec<Vec<i32>>, Vec<Vec<i32>>) = (Vec::new(), Vec::new());
         let is_open = own.iter().any(|sites| sites.len() > 1);
         for hop in (0..own.len()).filter(|_| is_open) {
             let outer = hop.checked_sub(1).map(|outer| (&own[outer], &outside[outer]));
-            outside.push(own[hop].iter().map(|(entry, _)| best_with(*entry, outer, true)).collect());
+            outside
+                .push(own[hop].iter().map(|(entry, _)| best_with(*entry, outer, true)).collect());
             let mirrored = own.len() - 1 - hop;
             let inner = hop.checked_sub(1).map(|inner| (&own[mirrored + 1], &inside[inner]));
-            inside.push(own[mirrored].iter().map(|(entry, _)| best_with(*entry, inner, false)).collect());
+            inside.push(
+                own[mirrored].iter().map(|(entry, _)| best_with(*entry, inner, false)).collect(),
+            );
         }
         inside.reverse();
-        let added =
-            |totals: &[Vec<i32>], hop: usize, site: usize| totals.get(hop).map_or(0, |totals| totals[site]);
+        let added = |totals: &[Vec<i32>], hop: usize, site: usize| {
+            totals.get(hop).map_or(0, |totals| totals[site])
+        };
         let ranked = own.iter().enumerate().map(|(hop, sites)| {
             let totals = sites.iter().enumerate().map(|(site, (entry, score))| {
                 (*entry, score + added(&outside, hop, site) + added(&inside, hop, site))
@@ -87,8 +94,10 @@ impl<'a> SiteChooser<'a> {
 
     fn scored_sites(&self, occurrence: &Occurrence, hop: usize, cloud: Option<&str>) -> Scored<'a> {
         let link = &occurrence.links[hop];
-        let mut entries: Vec<Entry> =
-            rows_of(self.decoder, &link.matched).iter().map(|row| self.decoder.catalog.entry(*row)).collect();
+        let mut entries: Vec<Entry> = rows_of(self.decoder, &link.matched)
+            .iter()
+            .map(|row| self.decoder.catalog.entry(*row))
+            .collect();
         // A record from another commit is the same site again, at a line that is not this version's.
         if entries.iter().any(|entry| entry.site().is_some()) {
             entries.retain(|entry| entry.site().is_some());
@@ -139,7 +148,10 @@ impl<'a> SiteChooser<'a> {
             let stem = file.replace(['_', '-'], "");
             let agreeing = (1..=self.context.subcommand.len()).take_while(|words| {
                 stem.starts_with(
-                    self.context.subcommand[..*words].concat().replace('-', "").trim_end_matches('s'),
+                    self.context.subcommand[..*words]
+                        .concat()
+                        .replace('-', "")
+                        .trim_end_matches('s'),
                 )
             });
             score += 12 * agreeing.count() as i32;
@@ -151,23 +163,31 @@ impl<'a> SiteChooser<'a> {
     fn fit(&self, outer: Entry<'a>, inner: Entry<'a>) -> i32 {
         let (outer_path, inner_path) = (outer.file_path(), inner.file_path());
         let callee = outer.site().map_or("", |site| site.callee());
-        let distance =
-            self.reach(callee).get(function_key(package_of(inner_path), inner.function()).as_str()).copied();
+        let distance = self
+            .reach(callee)
+            .get(function_key(package_of(inner_path), inner.function()).as_str())
+            .copied();
         let clouds = outer.scope().cloud.zip(inner.scope().cloud);
         let nearness = match () {
             () if outer.row == inner.row => -30,
             () if outer_path == inner_path => 4,
             () if package_of(outer_path) == package_of(inner_path) => 3,
             () if clouds.is_some_and(|(outer, inner)| outer != inner) => -30,
-            () if outer.scope().daemon.is_some() && outer.scope().daemon == inner.scope().daemon => 6,
+            () if outer.scope().daemon.is_some()
+                && outer.scope().daemon == inner.scope().daemon =>
+            {
+                6
+            }
             () => 0,
         };
         nearness + distance.map_or(0, |steps| 24 - 2 * steps as i32)
     }
 
     fn reach(&self, callee: &'a str) -> Reach<'a> {
-        let graph = self.graph.get_or_init(|| self.decoder.catalog.index().map(|index| index.call_graph()));
-        let compute = || Rc::new(graph.as_ref().map(|graph| graph.reach(callee)).unwrap_or_default());
+        let graph =
+            self.graph.get_or_init(|| self.decoder.catalog.index().map(|index| index.call_graph()));
+        let compute =
+            || Rc::new(graph.as_ref().map(|graph| graph.reach(callee)).unwrap_or_default());
         self.reached.borrow_mut().entry(callee).or_insert_with(compute).clone()
     }
 }
@@ -200,7 +220,8 @@ fn root_score(entry: Entry, occurrence: &Occurrence) -> i32 {
 
 /// How well the values suit this site's own verbs and field.
 fn value_score(entry: Entry, link: &Link) -> i32 {
-    let suits = |(verb, value): (verbs::Verb, &String)| match (verb.letter, value.starts_with('"')) {
+    let suits = |(verb, value): (verbs::Verb, &String)| match (verb.letter, value.starts_with('"'))
+    {
         (b'q', false) => -25,
         (b'q', true) => 10,
         (b'd', _) if value.parse::<i64>().is_err() => -25,
@@ -209,8 +230,10 @@ fn value_score(entry: Entry, link: &Link) -> i32 {
     let field = match &link.field {
         Some((path, kind)) => {
             let leaf = entry.site().map_or("", |site| site.field_leaf());
-            let last_step =
-                path.rsplit_once('[').filter(|_| path.ends_with(']')).map_or(path.as_str(), |(list, _)| list);
+            let last_step = path
+                .rsplit_once('[')
+                .filter(|_| path.ends_with(']'))
+                .map_or(path.as_str(), |(list, _)| list);
             15 * i32::from(entry.field_kind() == *kind)
                 + if leaf.is_empty() {
                     0

@@ -88,7 +88,8 @@ impl<'a> Sorter<'a> {
             line.text.clone_into(&mut self.prefix);
         }
         // Cut before a new paragraph or failure where one comes in time, else wherever the limit falls.
-        let fullness = (self.block.len() * 4 / MAX_BLOCK_LINES).max(self.block_bytes * 4 / MAX_BLOCK_BYTES);
+        let fullness =
+            (self.block.len() * 4 / MAX_BLOCK_LINES).max(self.block_bytes * 4 / MAX_BLOCK_BYTES);
         let is_good_cut = line.role != Role::Plain
             || super::panic::begins(line.text)
             || (fullness >= 3 && line.indent == 0);
@@ -104,8 +105,9 @@ impl<'a> Sorter<'a> {
             && line.header.is_none()
             && line.role == Role::Plain)
         {
-            self.block
-                .extend(skipped_info.filter(|info| line.header.is_none() && info.number + 1 == line.number));
+            self.block.extend(
+                skipped_info.filter(|info| line.header.is_none() && info.number + 1 == line.number),
+            );
             self.block_bytes += line.text.len();
             self.block.push(line.to_owned());
         }
@@ -118,12 +120,15 @@ impl<'a> Sorter<'a> {
         }
         let is_passed = match &mut self.passing {
             Passing::Nothing => false,
-            Passing::Dump { indent } => is_plain && line.indent >= *indent && looks_like_data(line.text),
+            Passing::Dump { indent } => {
+                is_plain && line.indent >= *indent && looks_like_data(line.text)
+            }
             Passing::Usage { has_command } => {
                 if line.text.starts_with("kops ") && !std::mem::replace(has_command, true) {
                     self.context.note_command(line.text);
                 }
-                let is_heading = USAGE_HEADINGS.iter().any(|heading| line.text.starts_with(heading));
+                let is_heading =
+                    USAGE_HEADINGS.iter().any(|heading| line.text.starts_with(heading));
                 is_plain
                     && (is_heading
                         || line.text.is_empty()
@@ -147,7 +152,8 @@ impl<'a> Sorter<'a> {
         let mut first_opening = None;
         templates.keyed_in(&self.scratch).any(|number| {
             templates.opening_in(number, &self.scratch).is_some_and(|at| {
-                templates.all[number].stands_alone_at_info(catalog) || *first_opening.get_or_insert(at) != at
+                templates.all[number].stands_alone_at_info(catalog)
+                    || *first_opening.get_or_insert(at) != at
             })
         })
     }
@@ -169,8 +175,12 @@ fn is_dumped_data(raw: &str) -> bool {
 fn looks_like_data(text: &str) -> bool {
     let entry = text.strip_prefix("- ").unwrap_or(text);
     let key = entry.bytes().take_while(u8::is_ascii_alphanumeric).count();
-    let is_scalar = |value: &str| !value.contains(' ') || (value.starts_with('"') && value.ends_with('"'));
-    let is_yaml = entry[key..].strip_prefix(':').is_some_and(|value| is_scalar(value.trim_ascii_start()));
+    let is_scalar =
+        |value: &str| !value.contains(' ') || (value.starts_with('"') && value.ends_with('"'));
+    let is_yaml =
+        entry[key..].strip_prefix(':').is_some_and(|value| is_scalar(value.trim_ascii_start()));
     let is_json = entry.starts_with('"') && (entry.contains("\": ") || !entry.contains(' '));
-    (is_yaml && !entry.starts_with(['E', 'e'])) || is_json || matches!(text, "{" | "}" | "}," | "]" | "],")
+    (is_yaml && !entry.starts_with(['E', 'e']))
+        || is_json
+        || matches!(text, "{" | "}" | "}," | "]" | "],")
 }

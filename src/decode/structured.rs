@@ -12,8 +12,11 @@ const ERROR_KEYS: [&str; 2] = ["err", "error"];
 /// The text of a JSON or logfmt line, and a header if the line names its level.
 pub fn record(line: &str) -> Option<(Option<Header>, String)> {
     // Ansible puts a task's result after an arrow, and when verbose, one field on a line.
-    let object =
-        if line.ends_with('}') { line.split_once("! => ").map_or(line, |(_, result)| result) } else { line };
+    let object = if line.ends_with('}') {
+        line.split_once("! => ").map_or(line, |(_, result)| result)
+    } else {
+        line
+    };
     let fields: Map<String, Value> = if object.starts_with('{') && object.ends_with('}') {
         serde_json::from_str(object).ok()?
     } else if line.starts_with("\"stderr\": ") {
@@ -35,7 +38,8 @@ pub fn record(line: &str) -> Option<(Option<Header>, String)> {
         _ => error.map(|_| Level::Error),
     };
     let place = first(&["caller"]).and_then(|caller| caller.rsplit_once(':'));
-    let (file, line) = place.map_or(("", 0), |(file, line)| (file_name_of(file), line.parse().unwrap_or(0)));
+    let (file, line) =
+        place.map_or(("", 0), |(file, line)| (file_name_of(file), line.parse().unwrap_or(0)));
     let header = level.map(|level| Header { level, file: file.into(), line });
     Some((header, joined(message, error)?))
 }
@@ -44,7 +48,8 @@ pub fn record(line: &str) -> Option<(Option<Header>, String)> {
 pub fn klog_body(body: &str) -> Option<String> {
     // Older controllers write the logger's name first, and the message as one more pair.
     let after_name = body.split_once(' ').map_or("", |(_, rest)| rest);
-    let body = [body, after_name].iter().find_map(|text| text.strip_prefix("\"msg\"=")).unwrap_or(body);
+    let body =
+        [body, after_name].iter().find_map(|text| text.strip_prefix("\"msg\"=")).unwrap_or(body);
     let (quoted, pairs) = body.split_at(quoted_length(body.as_bytes())?);
     let has_pairs = pairs.trim_start().split(' ').next().is_some_and(|first| first.contains('='));
     let error = ERROR_KEYS.iter().find_map(|key| value_of(pairs, key));
@@ -53,7 +58,9 @@ pub fn klog_body(body: &str) -> Option<String> {
 
 fn joined(message: Option<&str>, error: Option<&str>) -> Option<String> {
     match (message, error) {
-        (Some(message), Some(error)) => Some(format!("{}: {error}", message.trim_end_matches([':', ' ']))),
+        (Some(message), Some(error)) => {
+            Some(format!("{}: {error}", message.trim_end_matches([':', ' '])))
+        }
         _ => message.or(error).map(String::from),
     }
 }
@@ -78,7 +85,8 @@ mod tests {
 
     #[test]
     fn rewrites_json_and_logfmt() {
-        let (header, text) = record(r#"{"caller":"a/b.go:7","msg":"Sync failed","err":"no \"x\""}"#).unwrap();
+        let (header, text) =
+            record(r#"{"caller":"a/b.go:7","msg":"Sync failed","err":"no \"x\""}"#).unwrap();
         assert_eq!((header.unwrap().line, text.as_str()), (7, "Sync failed: no \"x\""));
         assert_eq!(record(r#"level=warn msg="a b""#).unwrap().1, "a b");
         assert!(record(r#"{"kind":"Cluster"}"#).is_none());

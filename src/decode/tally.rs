@@ -65,7 +65,11 @@ impl Tally {
             .map(|folded| {
                 let is_first_of_kind = kinds.insert(kind(&folded.first));
                 let is_failure = folded.first.role == Role::Failure
-                    || folded.first.header.as_ref().is_some_and(|header| header.level == Level::Fatal);
+                    || folded
+                        .first
+                        .header
+                        .as_ref()
+                        .is_some_and(|header| header.level == Level::Fatal);
                 (u8::from(is_first_of_kind) + u8::from(is_failure), folded.last_line, folded.key)
             })
             .collect();
@@ -111,10 +115,9 @@ fn identity(occurrence: &Occurrence) -> u64 {
     let joined = text.contains('\n').then(|| unwrapped(text));
     let mut previous = "";
     for word in joined.as_deref().unwrap_or(text).split_ascii_whitespace() {
-        let follows_label = previous
-            .strip_suffix(':')
-            .is_some_and(|word| ["ID", "id", "Id", "message"].iter().any(|label| word.ends_with(label)))
-            && !word.starts_with('"');
+        let follows_label = previous.strip_suffix(':').is_some_and(|word| {
+            ["ID", "id", "Id", "message"].iter().any(|label| word.ends_with(label))
+        }) && !word.starts_with('"');
         if !follows_label {
             let parts = word.split([',', ';', '(', ')', '=', '>']);
             parts

@@ -105,19 +105,22 @@ impl TemplateSet {
     }
 
     fn compile(&mut self, message: &str) -> Option<usize> {
-        let mut letters = verbs::literals(message).flat_map(str::chars).filter(|c| c.is_alphanumeric());
+        let mut letters =
+            verbs::literals(message).flat_map(str::chars).filter(|c| c.is_alphanumeric());
         letters.nth(MIN_LETTERS - 1)?;
         // The text that it is looked for in has had the same done to it.
         let message = restore_ascii(message);
         let message = message.trim().trim_start_matches(['#', ' ']);
-        let message = message.strip_prefix("Error: ").or(message.strip_prefix("error: ")).unwrap_or(message);
+        let message =
+            message.strip_prefix("Error: ").or(message.strip_prefix("error: ")).unwrap_or(message);
         let body = message.trim_end_matches('.');
         let first = self.steps.len();
         for part in verbs::parts(body) {
             let end = self.squeezed.len() as u32;
             let is_new_wording = matches!(part, Part::Text(text) if !text.trim().is_empty());
             if self.steps[first..].last().is_none_or(|step| is_new_wording && step.hole.is_some()) {
-                let gap_before = matches!(part, Part::Text(text) if text.starts_with(char::is_whitespace));
+                let gap_before =
+                    matches!(part, Part::Text(text) if text.starts_with(char::is_whitespace));
                 self.steps.push(Step {
                     wording: end..end,
                     spaced_length: 0,
@@ -205,8 +208,8 @@ impl TemplateSet {
 
     /// The templates whose key is in `squeezed`; one may come more than once.
     pub fn keyed_in<'a>(&'a self, squeezed: &'a [u8]) -> impl Iterator<Item = usize> + 'a {
-        let present =
-            grams(squeezed).filter(|gram| self.filter[hash(*gram) / 64] & 1 << (hash(*gram) % 64) != 0);
+        let present = grams(squeezed)
+            .filter(|gram| self.filter[hash(*gram) / 64] & 1 << (hash(*gram) % 64) != 0);
         present.flat_map(|gram| {
             let first = self.keyed.partition_point(|(key, _)| *key < gram);
             self.keyed[first..]
@@ -218,8 +221,10 @@ impl TemplateSet {
 
     /// The templates all of whose wording is in `squeezed`, in order.
     pub fn candidates(&self, squeezed: &[u8]) -> Vec<usize> {
-        let mut found: Vec<usize> =
-            self.keyed_in(squeezed).chain(self.unkeyed.iter().map(|number| *number as usize)).collect();
+        let mut found: Vec<usize> = self
+            .keyed_in(squeezed)
+            .chain(self.unkeyed.iter().map(|number| *number as usize))
+            .collect();
         found.sort_unstable();
         found.dedup();
         found.retain(|number| self.is_in(*number, squeezed));
@@ -272,8 +277,9 @@ impl Template {
 
     /// Whether an info line with this message, and no error inside it, is worth a finding.
     pub fn stands_alone_at_info(&self, catalog: &Catalog) -> bool {
-        let is_info_site =
-            |row: &usize| catalog.entry(*row).site().is_none_or(|site| site.severity() == Severity::Info);
+        let is_info_site = |row: &usize| {
+            catalog.entry(*row).site().is_none_or(|site| site.severity() == Severity::Info)
+        };
         match self.strength(catalog) {
             Strength::Weak => false,
             Strength::Medium => self.rows.iter().any(is_info_site),

@@ -68,23 +68,33 @@ fn tier(catalog: &Catalog, occurrence: &Occurrence, finding: &Finding) -> Tier {
     let is_row = occurrence.role == Role::TableRow
         || entries().next().is_some_and(|root| root.kind() == Some(SiteKind::Validation));
     match finding.severity {
-        Severity::Critical if occurrence.header.is_some() || occurrence.frames.is_some() => Tier::Final,
+        Severity::Critical if occurrence.header.is_some() || occurrence.frames.is_some() => {
+            Tier::Final
+        }
         Severity::Error if occurrence.role == Role::Failure => Tier::Final,
-        Severity::Info if is_alone && finding.chain[0].values.len() < 2 && finding.text.contains("retry") => {
+        Severity::Info
+            if is_alone && finding.chain[0].values.len() < 2 && finding.text.contains("retry") =>
+        {
             Tier::Chatter
         }
         _ if is_alone && entries().all(Entry::is_harmless) => Tier::Harmless,
         _ if !is_sure && (finding.cause.is_none() || occurrence.header.is_none()) => Tier::Guess,
         Severity::Info => Tier::Guess,
         _ if is_banner => Tier::Notice,
-        Severity::Error | Severity::Critical if occurrence.header.is_none() && !is_row => Tier::Unmarked,
+        Severity::Error | Severity::Critical if occurrence.header.is_none() && !is_row => {
+            Tier::Unmarked
+        }
         Severity::Warning if is_alone => Tier::Notice,
         _ => Tier::Logged,
     }
 }
 
 /// `findings` are in order of arrival.
-pub fn order(catalog: &Catalog, findings: Vec<(&Folded, Finding)>, context: &Context) -> Vec<Finding> {
+pub fn order(
+    catalog: &Catalog,
+    findings: Vec<(&Folded, Finding)>,
+    context: &Context,
+) -> Vec<Finding> {
     let mut ranked: Vec<(Tier, &Folded, Finding)> = Vec::new();
     for (folded, mut finding) in findings {
         let mut tier = tier(catalog, &folded.first, &finding);
@@ -127,9 +137,10 @@ pub fn order(catalog: &Catalog, findings: Vec<(&Folded, Finding)>, context: &Con
     });
     // The same error about another resource can wait until each different error has been shown.
     let mut kinds = foldhash::HashSet::default();
-    let (mut ordered, repeats): (Vec<_>, Vec<_>) = ranked.into_iter().partition(|(tier, folded, finding)| {
-        kinds.insert((kind(&folded.first), *tier == Tier::Final)) || finding.member.is_some()
-    });
+    let (mut ordered, repeats): (Vec<_>, Vec<_>) =
+        ranked.into_iter().partition(|(tier, folded, finding)| {
+            kinds.insert((kind(&folded.first), *tier == Tier::Final)) || finding.member.is_some()
+        });
     ordered.extend(repeats);
     ordered.sort_by_key(|(tier, ..)| *tier < Tier::Guess);
     let related: Vec<Vec<Finding>> = ordered
@@ -143,15 +154,16 @@ pub fn order(catalog: &Catalog, findings: Vec<(&Folded, Finding)>, context: &Con
 }
 
 fn reasons(tier: Tier, failure: &Finding, all: &[(Tier, &Folded, Finding)]) -> Vec<Finding> {
-    let says_gave_up = |text: &str| GAVE_UP.iter().any(|phrase| text.to_lowercase().contains(phrase));
+    let says_gave_up =
+        |text: &str| GAVE_UP.iter().any(|phrase| text.to_lowercase().contains(phrase));
     let gave_up = failure.chain.iter().any(|hop| says_gave_up(&hop.error_message))
         || failure.text.ends_with("context deadline exceeded");
     if tier < Tier::Unmarked || !gave_up {
         return Vec::new();
     }
-    let earlier = all
-        .iter()
-        .filter(|(tier, _, other)| (Tier::Guess..Tier::Unmarked).contains(tier) && other.line < failure.line);
+    let earlier = all.iter().filter(|(tier, _, other)| {
+        (Tier::Guess..Tier::Unmarked).contains(tier) && other.line < failure.line
+    });
     let best = earlier.clone().map(|(tier, ..)| *tier).max();
     earlier
         .filter(|(tier, ..)| Some(*tier) == best)

@@ -32,8 +32,8 @@ pub fn join(lines: &[Line]) -> (String, Vec<usize>) {
                 && !is_sibling(above, line)
                 && !is_continuation(&line.text);
             // A paste may lose the space at which a line was wrapped; most colons are followed by one.
-            let after_colon =
-                above.text.ends_with(':') && !line.text.starts_with(|c: char| c == '/' || c.is_ascii_digit());
+            let after_colon = above.text.ends_with(':')
+                && !line.text.starts_with(|c: char| c == '/' || c.is_ascii_digit());
             source += match (is_cut, above.ends_in_space || line.indent > 0 || after_colon) {
                 (true, true) => " ",
                 (true, false) => "\n",
@@ -49,12 +49,16 @@ pub fn join(lines: &[Line]) -> (String, Vec<usize>) {
 
 /// Joined text as it was before it was wrapped.
 pub fn unwrapped(text: &str) -> String {
-    text.split(" \n").map(|line| line.trim_end_matches(' ').replace('\n', "")).collect::<Vec<_>>().join("\n")
+    text.split(" \n")
+        .map(|line| line.trim_end_matches(' ').replace('\n', ""))
+        .collect::<Vec<_>>()
+        .join("\n")
 }
 
 /// The width at which a terminal cut these lines, whatever word was there, if it surely did.
 fn hard_wrap_width(lines: &[Line]) -> Option<usize> {
-    let widest = lines.iter().map(|line| line.width).max().filter(|widest| WRAP_WIDTHS.contains(widest))?;
+    let widest =
+        lines.iter().map(|line| line.width).max().filter(|widest| WRAP_WIDTHS.contains(widest))?;
     let is_repeated = lines.iter().filter(|line| line.width == widest).count() > 1;
     let is_usual = widest % 10 == 0 || widest == 132;
     // Wrapping at words leaves lines that fall short of the width, yet go on.

@@ -21,7 +21,9 @@ pub(super) fn callee_key<'a>(call: Node<'a>, context: &Context<'a>) -> Option<St
     let (receiver, name) = context.callee(call)?;
     let package = match receiver {
         None => context.package,
-        Some(receiver) if context.import_of(receiver).is_some() => context.kops_package_of(receiver)?,
+        Some(receiver) if context.import_of(receiver).is_some() => {
+            context.kops_package_of(receiver)?
+        }
         Some(_) => "",
     };
     Some(format!("{package}.{name}"))
@@ -31,7 +33,9 @@ pub(super) fn callee_key<'a>(call: Node<'a>, context: &Context<'a>) -> Option<St
 pub(super) fn passed_on<'a>(value: Node<'a>, context: &Context<'a>) -> Option<String> {
     let call = match value.kind() {
         "call_expression" => value,
-        "variadic_argument" => value.named_child(0).filter(|inner| inner.kind() == "call_expression")?,
+        "variadic_argument" => {
+            value.named_child(0).filter(|inner| inner.kind() == "call_expression")?
+        }
         "identifier" if is_error_name(context.text(value)) => {
             call_that_set(context.text(value), value, context)?
         }

@@ -10,7 +10,8 @@ pub struct CommandTable(BTreeMap<String, BTreeSet<String>>);
 
 impl CommandTable {
     pub(super) fn add_page(&mut self, path: &str, page: &str) {
-        let command = path.trim_start_matches("docs/cli/").trim_end_matches(".md").replace('_', " ");
+        let command =
+            path.trim_start_matches("docs/cli/").trim_end_matches(".md").replace('_', " ");
         let options = page.split_once("### Options").map_or("", |(_, options)| options);
         let flags = options
             .lines()

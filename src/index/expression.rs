@@ -71,7 +71,8 @@ impl Expression {
 
     /// What `Print` prints for these arguments, with `separator` between them.
     pub fn printed<'a>(arguments: &[Node<'a>], separator: &str, context: &Context<'a>) -> Self {
-        let parts = arguments.iter().flat_map(|node| [Self::text(separator), Self::read(*node, context)]);
+        let parts =
+            arguments.iter().flat_map(|node| [Self::text(separator), Self::read(*node, context)]);
         Self { code: String::new(), form: Form::Joined(parts.skip(1).collect()) }
     }
 
@@ -137,8 +138,10 @@ impl<'a> Reader<'_, 'a> {
     fn form(&mut self, node: Node<'a>, depth: usize) -> Option<Form> {
         let context = self.context;
         let text = context.text(node);
-        let constant =
-            |package: &str, name: &str| Form::Constant { package: package.into(), name: name.into() };
+        let constant = |package: &str, name: &str| Form::Constant {
+            package: package.into(),
+            name: name.into(),
+        };
         Some(match node.kind() {
             "interpreted_string_literal" => Form::Text(verbs::unquote(text)?),
             "raw_string_literal" => Form::Text(text.trim_matches('`').replace('\r', "")),
@@ -146,7 +149,9 @@ impl<'a> Reader<'_, 'a> {
             "binary_expression" if context.field_text(node, "operator") == "+" => {
                 Form::Joined(self.read_all(children(node), depth))
             }
-            "identifier" => self.variable(node, depth).unwrap_or_else(|| constant(context.package, text)),
+            "identifier" => {
+                self.variable(node, depth).unwrap_or_else(|| constant(context.package, text))
+            }
             "selector_expression" => {
                 let package = context.kops_package_of(node.child_by_field_name("operand")?)?;
                 constant(package, context.field_text(node, "field"))
@@ -161,13 +166,21 @@ impl<'a> Reader<'_, 'a> {
     fn variable(&mut self, node: Node<'a>, depth: usize) -> Option<Form> {
         let context = self.context;
         let earlier = || context.assignments_before(context.text(node), node);
-        let mut parts = vec![self.read(earlier().find(|assignment| !assignment.appends)?.value, depth)];
+        let mut parts =
+            vec![self.read(earlier().find(|assignment| !assignment.appends)?.value, depth)];
         if let Some(appended) = earlier().next().filter(|latest| latest.appends) {
             let tail = self.read(appended.value, depth);
             // What `+=` adds usually depends on a condition, so it is a verb unless it is all the wording.
-            parts.push(if parts[0].is_unknown() { tail } else { Expression { form: Form::Unknown, ..tail } });
+            parts.push(if parts[0].is_unknown() {
+                tail
+            } else {
+                Expression { form: Form::Unknown, ..tail }
+            });
         }
-        Some(Form::Variable(Box::new(Expression { code: context.quote(node), form: Form::Joined(parts) })))
+        Some(Form::Variable(Box::new(Expression {
+            code: context.quote(node),
+            form: Form::Joined(parts),
+        })))
     }
 }
 
@@ -187,9 +200,13 @@ impl Folder<'_> {
         let named = match &expression.form {
             Form::Text(text) => {
                 self.bytes += text.len();
-                return vec![Piece::Plain(text[..text.floor_char_boundary(MAX_MESSAGE_BYTES)].into())];
+                return vec![Piece::Plain(
+                    text[..text.floor_char_boundary(MAX_MESSAGE_BYTES)].into(),
+                )];
             }
-            Form::Joined(parts) => return parts.iter().flat_map(|part| self.fold(part, depth + 1)).collect(),
+            Form::Joined(parts) => {
+                return parts.iter().flat_map(|part| self.fold(part, depth + 1)).collect();
+            }
             Form::Formatted(parts) => return self.fold_format(parts, depth + 1),
             Form::Variable(value) => Some(&**value),
             Form::Constant { package, name } => {
@@ -226,7 +243,8 @@ impl Folder<'_> {
                 let argument = arguments.get(used - 1);
                 let is_nested = |argument: &&Expression| {
                     is_only_verb
-                        || (matches!(argument.form, Form::Formatted(_)) && matches!(verb.source, "%s" | "%v"))
+                        || (matches!(argument.form, Form::Formatted(_))
+                            && matches!(verb.source, "%s" | "%v"))
                 };
                 let nested = argument.filter(is_nested).map(|argument| self.fold(argument, depth));
                 pieces.extend(nested.filter(|nested| has_text(nested)).unwrap_or_else(|| {

@@ -34,25 +34,32 @@ pub fn around<'a>(site: Node<'a>, ancestors: &[Node<'a>], context: &Context<'a>)
 /// The call whose result the variable holds at `node`.
 pub fn call_that_set<'a>(name: &str, node: Node<'a>, context: &Context<'a>) -> Option<Node<'a>> {
     let value = context.assignments_before(name, node).next()?.value;
-    (value.kind() == "call_expression" && context.field_text(value, "function") != "append").then_some(value)
+    (value.kind() == "call_expression" && context.field_text(value, "function") != "append")
+        .then_some(value)
 }
 
 fn guard<'a>(site: Node<'a>, ancestors: &[Node<'a>], context: &Context<'a>) -> Option<String> {
     let within = |node: Node, field: &str| {
-        node.child_by_field_name(field).is_some_and(|part| part.byte_range().contains(&site.start_byte()))
+        node.child_by_field_name(field)
+            .is_some_and(|part| part.byte_range().contains(&site.start_byte()))
     };
     let switch_of = |depth: usize| {
         let value = ancestors[depth.checked_sub(1)?].child_by_field_name("value")?;
         Some(context.quote(value))
     };
     for (depth, node) in ancestors.iter().enumerate().rev() {
-        let condition = || node.child_by_field_name("condition").map(|condition| context.quote(condition));
+        let condition =
+            || node.child_by_field_name("condition").map(|condition| context.quote(condition));
         match node.kind() {
             "if_statement" if within(*node, "consequence") => return condition(),
-            "if_statement" if within(*node, "alternative") => return Some(format!("!({})", condition()?)),
+            "if_statement" if within(*node, "alternative") => {
+                return Some(format!("!({})", condition()?));
+            }
             "expression_case" | "type_case" => {
                 let case = context.quote(*children(*node).first()?);
-                return Some(switch_of(depth).map_or(case.clone(), |value| format!("{value} is {case}")));
+                return Some(
+                    switch_of(depth).map_or(case.clone(), |value| format!("{value} is {case}")),
+                );
             }
             "default_case" => {
                 let value = switch_of(depth).unwrap_or_else(|| "the switch".into());

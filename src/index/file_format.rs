@@ -39,7 +39,10 @@ impl std::fmt::Display for Unreadable {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
             Self::NewerFormat(version) => {
-                write!(out, "has format {version}, from a newer kopsdex (this one reads {FORMAT_VERSION})")
+                write!(
+                    out,
+                    "has format {version}, from a newer kopsdex (this one reads {FORMAT_VERSION})"
+                )
             }
             Self::Damaged => write!(out, "is corrupt"),
             Self::Io(error) => write!(out, "cannot be read: {error}"),
@@ -65,7 +68,9 @@ fn read_header(reader: &mut impl BufRead) -> Result<Header, Unreadable> {
         io::Result::Ok(String::from_utf8_lossy(&line).into_owned())
     };
     match next_line()?.strip_prefix(MAGIC).and_then(|number| number.trim().parse().ok()) {
-        Some(FORMAT_VERSION) => serde_json::from_str(&next_line()?).map_err(|_| Unreadable::Damaged),
+        Some(FORMAT_VERSION) => {
+            serde_json::from_str(&next_line()?).map_err(|_| Unreadable::Damaged)
+        }
         Some(version) if version > FORMAT_VERSION => Err(Unreadable::NewerFormat(version)),
         _ => Err(Unreadable::Damaged),
     }
@@ -92,7 +97,11 @@ impl Index {
         Ok(Self {
             about: header.about,
             table: postcard::from_bytes(&table).map_err(|_| Unreadable::Damaged)?,
-            sources: Mutex::new(Sources { storage: Box::new(reader.into_inner()), start, recent: None }),
+            sources: Mutex::new(Sources {
+                storage: Box::new(reader.into_inner()),
+                start,
+                recent: None,
+            }),
         })
     }
 
@@ -103,7 +112,8 @@ impl Index {
         let start = sources.start;
         sources.storage.seek(SeekFrom::Start(start))?;
         sources.storage.read_to_end(&mut body)?;
-        let header = Header { about: self.about.clone(), table_bytes, crc32: crc32fast::hash(&body) };
+        let header =
+            Header { about: self.about.clone(), table_bytes, crc32: crc32fast::hash(&body) };
         writeln!(out, "{MAGIC}{FORMAT_VERSION}\n{}", serde_json::to_string(&header)?)?;
         out.write_all(&body)
     }

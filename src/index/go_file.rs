@@ -33,7 +33,8 @@ pub struct GoFile {
 
 impl GoFile {
     pub fn parse(file: SourceFile) -> Result<Self> {
-        let tree = syntax_tree(&file.text).with_context(|| format!("cannot parse {}", file.path))?;
+        let tree =
+            syntax_tree(&file.text).with_context(|| format!("cannot parse {}", file.path))?;
         let context = Context {
             source: &file.text,
             package: package_of(&file.path),
@@ -64,11 +65,17 @@ fn syntax_tree(source: &str) -> Result<Tree> {
     parser.set_language(&tree_sitter_go::LANGUAGE.into())?;
     let started = Instant::now();
     let mut check_time = |_: &ParseState| {
-        if started.elapsed() < PARSE_TIME_LIMIT { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        if started.elapsed() < PARSE_TIME_LIMIT {
+            ControlFlow::Continue(())
+        } else {
+            ControlFlow::Break(())
+        }
     };
     let options = ParseOptions::new().progress_callback(&mut check_time);
     let mut read = |offset: usize, _| renamed.as_bytes().get(offset..).unwrap_or_default();
-    parser.parse_with_options(&mut read, None, Some(options)).context("it takes too long; is it Go source?")
+    parser
+        .parse_with_options(&mut read, None, Some(options))
+        .context("it takes too long; is it Go source?")
 }
 
 struct Walk<'a> {
@@ -107,7 +114,8 @@ impl<'a> Walk<'a> {
             "import_spec" => self.import(node),
             "function_declaration" | "method_declaration" => self.enter_function(node),
             "const_spec" | "var_spec" => {
-                let names: Vec<Node> = node.children_by_field_name("name", &mut node.walk()).collect();
+                let names: Vec<Node> =
+                    node.children_by_field_name("name", &mut node.walk()).collect();
                 self.assign(&names, &field_children(node, "value"), false);
             }
             "short_var_declaration" | "assignment_statement" => {
@@ -123,8 +131,9 @@ impl<'a> Walk<'a> {
             "return_statement" => {
                 let values = node.named_child(0).map(children).unwrap_or_default();
                 values.last().into_iter().for_each(|last| self.add_edge(*last));
-                if let Some((first, sink)) =
-                    values.first().and_then(|first| Some((*first, sinks::of_return(*first, &self.context)?)))
+                if let Some((first, sink)) = values
+                    .first()
+                    .and_then(|first| Some((*first, sinks::of_return(*first, &self.context)?)))
                 {
                     self.add(first, sink);
                 }
@@ -168,7 +177,9 @@ impl<'a> Walk<'a> {
             let name = self.context.text(*name);
             if self.context.function.is_empty() {
                 let expression = Expression::read(value, &self.context);
-                self.found.constants.extend((!expression.is_unknown()).then(|| (name.into(), expression)));
+                self.found
+                    .constants
+                    .extend((!expression.is_unknown()).then(|| (name.into(), expression)));
             }
             self.context.assignments.entry(name).or_default().push(Assignment { value, appends });
         }
@@ -187,7 +198,9 @@ impl<'a> Walk<'a> {
 
     fn add_edge(&mut self, value: Node<'a>) {
         if let Some(callee) = calls::passed_on(value, &self.context) {
-            self.found.edges.insert((function_key(self.context.package, &self.context.function), callee));
+            self.found
+                .edges
+                .insert((function_key(self.context.package, &self.context.function), callee));
         }
     }
 

@@ -79,9 +79,13 @@ fn assemble(
     let constants: Constants = files.iter().flat_map(GoFile::constants).collect();
     let mut builder = IndexBuilder::default();
     for file in files {
-        let sites: Vec<_> = file.drafts.iter().filter_map(|draft| draft.finish(&constants)).collect();
+        let sites: Vec<_> =
+            file.drafts.iter().filter_map(|draft| draft.finish(&constants)).collect();
         builder.add_file(file, &sites);
-        ensure!(builder.site_count() <= MAX_SITES, "the tree has over {MAX_SITES} error sites; is it kops?");
+        ensure!(
+            builder.site_count() <= MAX_SITES,
+            "the tree has over {MAX_SITES} error sites; is it kops?"
+        );
     }
     ensure!(
         builder.site_count() > 0,

@@ -41,7 +41,8 @@ fn is_program_source(path: &str) -> bool {
     let is_double = ["mock", "fake", "stub"]
         .iter()
         .any(|word| stem.starts_with(word) || stem.split('_').any(|part| part == *word));
-    let is_generated = stem.starts_with("zz_generated") || stem.ends_with(".pb") || stem == "bindata";
+    let is_generated =
+        stem.starts_with("zz_generated") || stem.ends_with(".pb") || stem == "bindata";
     !(stem.ends_with("_test")
         || stem.starts_with(['.', '_'])
         || is_double
@@ -51,15 +52,15 @@ fn is_program_source(path: &str) -> bool {
 }
 
 fn is_test_helper(name: &str) -> bool {
-    name == "testing" || ["testutil", "testhelper", "test_"].iter().any(|start| name.starts_with(start))
+    name == "testing"
+        || ["testutil", "testhelper", "test_"].iter().any(|start| name.starts_with(start))
 }
 
 /// Looks for Go's marker of generated code above the package clause.
 pub fn is_generated(source: &str) -> bool {
-    source
-        .lines()
-        .take_while(|line| !line.starts_with("package "))
-        .any(|line| line.starts_with("//") && line.contains("generated") && line.contains("DO NOT EDIT"))
+    source.lines().take_while(|line| !line.starts_with("package ")).any(|line| {
+        line.starts_with("//") && line.contains("generated") && line.contains("DO NOT EDIT")
+    })
 }
 
 #[cfg(test)]
@@ -68,7 +69,9 @@ mod tests {
 
     #[test]
     fn keeps_what_programs_run() {
-        for path in ["cmd/kops/toolbox.go", "pkg/latest/attest.go", "third_party/forked/a.go", "main.go"] {
+        for path in
+            ["cmd/kops/toolbox.go", "pkg/latest/attest.go", "third_party/forked/a.go", "main.go"]
+        {
             assert!(is_wanted(path), "{path}");
         }
     }

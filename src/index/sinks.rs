@@ -92,14 +92,17 @@ impl Draft {
         } else if severity == Severity::Info {
             let passes_error = folded.arguments.iter().any(|code| is_error_name(code));
             let lower = wording.to_lowercase();
-            let phrases: &[&str] = if kind == SiteKind::Print { &BANNER_PHRASES } else { &INFO_PHRASES };
+            let phrases: &[&str] =
+                if kind == SiteKind::Print { &BANNER_PHRASES } else { &INFO_PHRASES };
             let has_phrase = phrases.iter().any(|phrase| lower.contains(phrase));
-            if !(has_wording && (passes_error || has_phrase || strength::reports_trouble(&wording))) {
+            if !(has_wording && (passes_error || has_phrase || strength::reports_trouble(&wording)))
+            {
                 return None;
             }
             severity = if kind == SiteKind::Print { Severity::Warning } else { severity };
         }
-        let (field_kind, field_leaf) = field.as_ref().map_or(("", ""), |f| (f.kind, f.leaf.as_str()));
+        let (field_kind, field_leaf) =
+            field.as_ref().map_or(("", ""), |f| (f.kind, f.leaf.as_str()));
         Some(FinishedSite { draft: self, folded, kind, severity, field_kind, field_leaf })
     }
 }
@@ -110,7 +113,8 @@ impl FieldError {
         let dot = if self.leaf.is_empty() { "" } else { "." };
         let detail = if self.has_detail && passes_detail { ": %s" } else { "" };
         let message = format!("%s{dot}{}: {}{}{detail}", self.leaf, self.kind, self.after_kind);
-        let arguments = self.arguments.iter().take(verbs::verbs(&message).count()).cloned().collect();
+        let arguments =
+            self.arguments.iter().take(verbs::verbs(&message).count()).cloned().collect();
         Folded { message, arguments, is_opaque: false }
     }
 }
@@ -129,15 +133,21 @@ pub fn of_call<'a>(call: Node<'a>, context: &Context<'a>) -> Option<Sink> {
         let arguments = arguments.get(first..).filter(|rest| !rest.is_empty())?;
         Some(match name {
             // A format passed to the wrong function is printed with its verbs, which match all the same.
-            _ if name.ends_with('f') || (arguments.len() > 1 && context.text(arguments[0]).contains('%')) => {
+            _ if name.ends_with('f')
+                || (arguments.len() > 1 && context.text(arguments[0]).contains('%')) =>
+            {
                 Expression::formatted(arguments, context)
             }
-            _ => Expression::printed(arguments, if name.ends_with("ln") { " " } else { "" }, context),
+            _ => {
+                Expression::printed(arguments, if name.ends_with("ln") { " " } else { "" }, context)
+            }
         })
     };
     let argument = |position: usize| Some(Expression::read(*arguments().get(position)?, context));
     match (package, name) {
-        ("", "panic") if receiver.is_none() => sink(SiteKind::Panic, Severity::Critical, argument(0)?),
+        ("", "panic") if receiver.is_none() => {
+            sink(SiteKind::Panic, Severity::Critical, argument(0)?)
+        }
         ("fmt", "Errorf") | ("errors", "New" | "Errorf" | "NewBadRequest") => {
             sink(SiteKind::Error, Severity::Error, text_from(0)?)
         }
@@ -151,14 +161,21 @@ pub fn of_call<'a>(call: Node<'a>, context: &Context<'a>) -> Option<Sink> {
             sink(SiteKind::Error, Severity::Error, argument(0)?)
         }
         ("field", _) => field_error(name, &arguments(), context),
-        ("fmt", "Print" | "Printf" | "Println") => sink(SiteKind::Print, Severity::Info, text_from(0)?),
-        ("fmt", "Fprint" | "Fprintf" | "Fprintln") => sink(SiteKind::Print, Severity::Info, text_from(1)?),
+        ("fmt", "Print" | "Printf" | "Println") => {
+            sink(SiteKind::Print, Severity::Info, text_from(0)?)
+        }
+        ("fmt", "Fprint" | "Fprintf" | "Fprintln") => {
+            sink(SiteKind::Print, Severity::Info, text_from(1)?)
+        }
         ("klog", "ErrorS") | ("logr", "Error") => {
             sink(SiteKind::StructuredLog, Severity::Error, argument(1)?)
         }
-        ("klog", "InfoS") | ("logr", "Info") => sink(SiteKind::StructuredLog, Severity::Info, argument(0)?),
+        ("klog", "InfoS") | ("logr", "Info") => {
+            sink(SiteKind::StructuredLog, Severity::Info, argument(0)?)
+        }
         ("klog" | "glog" | "log", _) => {
-            let severity = match name.strip_suffix('f').or(name.strip_suffix("ln")).unwrap_or(name) {
+            let severity = match name.strip_suffix('f').or(name.strip_suffix("ln")).unwrap_or(name)
+            {
                 "Fatal" | "Exit" | "Panic" => Severity::Critical,
                 "Error" => Severity::Error,
                 "Warning" => Severity::Warning,
@@ -192,10 +209,12 @@ pub fn package_name(path: &str) -> &str {
 }
 
 fn field_error<'a>(name: &str, arguments: &[Node<'a>], context: &Context<'a>) -> Option<Sink> {
-    let (_, kind, after_kind, detail_at) = FIELD_ERRORS.iter().find(|(known, ..)| *known == name)?;
+    let (_, kind, after_kind, detail_at) =
+        FIELD_ERRORS.iter().find(|(known, ..)| *known == name)?;
     // A few validators format a sentence where the value belongs.
-    let is_sentence =
-        arguments.get(1).is_some_and(|value| context.field_text(*value, "function") == "fmt.Sprintf");
+    let is_sentence = arguments
+        .get(1)
+        .is_some_and(|value| context.field_text(*value, "function") == "fmt.Sprintf");
     let detail_at = detail_at.or((name == "NotFound" && is_sentence).then_some(1));
     let mut detail = *arguments.get(detail_at.unwrap_or(0))?;
     if context.field_text(detail, "function") == "fmt.Errorf" {
@@ -215,7 +234,8 @@ fn field_error<'a>(name: &str, arguments: &[Node<'a>], context: &Context<'a>) ->
 
 /// `name` in `path.Child("name")`, also by way of one variable.
 fn path_leaf<'a>(path: Node<'a>, context: &Context<'a>) -> Option<String> {
-    let call = context.assignments_before(context.text(path), path).next().map_or(path, |a| a.value);
+    let call =
+        context.assignments_before(context.text(path), path).next().map_or(path, |a| a.value);
     matches!(context.callee(call)?.1, "Child" | "NewPath").then_some(())?;
     verbs::unquote(context.text(*field_children(call, "arguments").last()?))
 }
@@ -234,7 +254,9 @@ pub fn of_literal<'a>(literal: Node<'a>, context: &Context<'a>) -> Option<(Node<
 /// What an `Error()` method returns, or a failure that a function returns as a formatted string.
 pub fn of_return<'a>(value: Node<'a>, context: &Context<'a>) -> Option<Sink> {
     let is_failure_text = context.field_text(value, "function") == "fmt.Sprintf"
-        && field_children(value, "arguments").iter().any(|argument| is_error_name(context.text(*argument)));
+        && field_children(value, "arguments")
+            .iter()
+            .any(|argument| is_error_name(context.text(*argument)));
     (is_failure_text || context.function.ends_with(".Error")).then_some(())?;
     sink(SiteKind::Error, Severity::Error, Expression::read(value, context))
 }
@@ -244,6 +266,9 @@ pub fn of_return<'a>(value: Node<'a>, context: &Context<'a>) -> Option<Sink> {
 pub fn of_script(script: &str) -> impl Iterator<Item = (usize, Sink)> {
     script.lines().enumerate().filter_map(|(lines_before, line)| {
         let echoed = line.split_once("echo \"")?.1.split_once('"')?.0;
-        Some((lines_before, sink(SiteKind::Print, Severity::Info, Expression::of_shell_string(echoed))?))
+        Some((
+            lines_before,
+            sink(SiteKind::Print, Severity::Info, Expression::of_shell_string(echoed))?,
+        ))
     })
 }

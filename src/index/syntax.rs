@@ -48,7 +48,11 @@ impl<'a> Context<'a> {
     }
 
     /// The assignments to `name` that are complete before `node`, latest first.
-    pub fn assignments_before(&self, name: &str, node: Node) -> impl Iterator<Item = Assignment<'a>> {
+    pub fn assignments_before(
+        &self,
+        name: &str,
+        node: Node,
+    ) -> impl Iterator<Item = Assignment<'a>> {
         let start = node.start_byte();
         let all = self.assignments.get(name).map_or(&[][..], Vec::as_slice);
         all.iter().rev().filter(move |assignment| assignment.value.end_byte() <= start).copied()
@@ -88,5 +92,6 @@ pub fn field_children<'a>(node: Node<'a>, field: &str) -> Vec<Node<'a>> {
 
 /// Go code names its error variables by convention.
 pub fn is_error_name(name: &str) -> bool {
-    name.starts_with("err") || ["Err", "Errs", "Error", "Errors"].iter().any(|end| name.ends_with(end))
+    name.starts_with("err")
+        || ["Err", "Errs", "Error", "Errors"].iter().any(|end| name.ends_with(end))
 }

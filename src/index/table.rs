@@ -95,7 +95,10 @@ impl<'a> Site<'a> {
     }
 
     pub fn file_path(self) -> &'a str {
-        self.table.files.get(self.stored.file as usize).map_or("", |file| self.table.text(file.path))
+        self.table
+            .files
+            .get(self.stored.file as usize)
+            .map_or("", |file| self.table.text(file.path))
     }
 
     pub fn line(self) -> u32 {
@@ -153,7 +156,10 @@ impl Index {
 
     pub fn call_graph(&self) -> CallGraph<'_> {
         CallGraph::new(
-            self.table.edges.iter().map(|(from, to)| (self.table.text(*from), self.table.text(*to))),
+            self.table
+                .edges
+                .iter()
+                .map(|(from, to)| (self.table.text(*from), self.table.text(*to))),
         )
     }
 
@@ -173,7 +179,11 @@ impl Index {
         let count = site.line().saturating_add(SNIPPET_RADIUS) - first_line + 1;
         let lines = sources.recent.as_ref()?.1.lines().skip(first_line as usize - 1);
         let lines: Vec<&str> = lines.take(count as usize).collect();
-        Some(Snippet { code: lines.join("\n"), first_line, last_line: first_line - 1 + lines.len() as u32 })
+        Some(Snippet {
+            code: lines.join("\n"),
+            first_line,
+            last_line: first_line - 1 + lines.len() as u32,
+        })
     }
 }
 
@@ -222,11 +232,13 @@ impl IndexBuilder {
         }
         // A site is (id, line), so one message twice on a line counts once.
         let mut seen = foldhash::HashSet::default();
-        for site in sites.iter().filter(|site| seen.insert((site.draft.line, &site.folded.message))) {
+        for site in sites.iter().filter(|site| seen.insert((site.draft.line, &site.folded.message)))
+        {
             self.add_site(&file.path, site);
         }
         let path = self.intern(&file.path);
-        let (source_offset, source_length) = (self.sources.len() as u64, file.compressed_source.len() as u64);
+        let (source_offset, source_length) =
+            (self.sources.len() as u64, file.compressed_source.len() as u64);
         self.table.files.push(StoredFile { path, source_offset, source_length });
         self.sources.extend_from_slice(&file.compressed_source);
     }
@@ -252,7 +264,12 @@ impl IndexBuilder {
         self.table.sites.push(stored);
     }
 
-    pub fn finish(mut self, version: &str, commit: Option<String>, commands: CommandTable) -> Index {
+    pub fn finish(
+        mut self,
+        version: &str,
+        commit: Option<String>,
+        commands: CommandTable,
+    ) -> Index {
         self.table.commands = serde_json::json!(commands).to_string();
         let built_at = SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |age| age.as_secs());
         Index {

@@ -12,7 +12,8 @@ pub fn sample_index() -> Index {
 }
 
 pub fn index_of(files: &[(&str, &str)]) -> Index {
-    let files = files.iter().map(|(path, text)| SourceFile { path: (*path).into(), text: (*text).into() });
+    let files =
+        files.iter().map(|(path, text)| SourceFile { path: (*path).into(), text: (*text).into() });
     build("v1.99.0", |sink| files.clone().try_for_each(sink).map(|()| None)).unwrap()
 }
 
@@ -73,7 +74,10 @@ fn progress_lines_and_bare_values_are_no_sites() {
 
 #[test]
 fn folds_constants_concatenations_and_nested_formats() {
-    assert_eq!(messages(r#"const wet = "wet "; fmt.Errorf(wet + "wall %s" + `!`, x)"#), ["wet wall %s!"]);
+    assert_eq!(
+        messages(r#"const wet = "wet "; fmt.Errorf(wet + "wall %s" + `!`, x)"#),
+        ["wet wall %s!"]
+    );
     assert_eq!(messages(r#"errors.New(fmt.Sprintf("coat %d", n) + " at 5%")"#), ["coat %d at 5%%"]);
     assert_eq!(messages(r#"m := fmt.Sprintf("coat %d", n); fmt.Errorf("%s", m)"#), ["coat %d"]);
     assert_eq!(site(&sample_index(), "the shade").message(), "the shade has faded in the sun");
@@ -93,7 +97,8 @@ fn records_what_the_code_says() {
 #[test]
 fn one_message_twice_in_a_file_has_one_id_and_two_lines() {
     let index = sample_index();
-    let twins: Vec<_> = index.sites().filter(|site| site.message().starts_with("the bucket lid")).collect();
+    let twins: Vec<_> =
+        index.sites().filter(|site| site.message().starts_with("the bucket lid")).collect();
     assert_eq!(twins.iter().map(|site| site.line()).collect::<Vec<_>>(), [14, 24]);
     assert_eq!(twins[0].id(), twins[1].id());
 }
@@ -108,7 +113,8 @@ fn a_snippet_has_the_real_lines() {
 
 #[test]
 fn a_file_with_syntax_errors_keeps_its_other_sites() {
-    let source = "package a\nimport \"fmt\"\nfunc f() { @@ }\nfunc g() error { return fmt.Errorf(\"wet\") }";
+    let source =
+        "package a\nimport \"fmt\"\nfunc f() { @@ }\nfunc g() error { return fmt.Errorf(\"wet\") }";
     assert_eq!(site(&index_of(&[("a.go", source)]), "wet").line(), 4);
 }
 
@@ -134,7 +140,8 @@ fn stored(index: &Index) -> Vec<u8> {
 
 #[test]
 fn every_build_stores_the_same_sites() {
-    let body = |index: Index| stored(&index).splitn(3, |byte| *byte == b'\n').last().unwrap().to_vec();
+    let body =
+        |index: Index| stored(&index).splitn(3, |byte| *byte == b'\n').last().unwrap().to_vec();
     assert_eq!(body(sample_index()), body(sample_index()));
 }
 

@@ -38,7 +38,10 @@ mod tests {
     #[test]
     fn agrees_with_an_errlookup_record() {
         let message = "checking user-data differences in server %s (%s): %w";
-        assert_eq!(id(REPO, message, "upup/pkg/fi/cloudup/scalewaytasks/instance.go"), "5c3e0ae130ac0b60");
+        assert_eq!(
+            id(REPO, message, "upup/pkg/fi/cloudup/scalewaytasks/instance.go"),
+            "5c3e0ae130ac0b60"
+        );
         assert_eq!(slug(message), "checking-user-data-differences-in-server-s-s");
     }
 

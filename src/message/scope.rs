@@ -114,7 +114,8 @@ mod tests {
     #[test]
     fn one_clouds_advice_does_not_cover_another() {
         let [aws, openstack, core] =
-            ["x/awstasks/subnet.go", "x/openstacktasks/subnet.go", "x/subnet.go"].map(Scope::of_path);
+            ["x/awstasks/subnet.go", "x/openstacktasks/subnet.go", "x/subnet.go"]
+                .map(Scope::of_path);
         assert!(!aws.covers(openstack) && !aws.covers(core));
         assert!(core.covers(aws) && aws.covers(aws));
     }

@@ -67,11 +67,13 @@ pub fn reports_trouble(text: &str) -> bool {
         "corrupt",
         "problem",
     ];
-    const AFTER_NOT: [&str; 7] = ["ready", "healthy", "validate", "pass", "valid", "recognized", "yet"];
+    const AFTER_NOT: [&str; 7] =
+        ["ready", "healthy", "validate", "pass", "valid", "recognized", "yet"];
     let mut previous = "";
     words(text).any(|word| {
         let after = |first: &str| previous.eq_ignore_ascii_case(first);
-        let begins = |stem: &&str| word.get(..stem.len()).is_some_and(|s| s.eq_ignore_ascii_case(stem));
+        let begins =
+            |stem: &&str| word.get(..stem.len()).is_some_and(|s| s.eq_ignore_ascii_case(stem));
         let found = STEMS.iter().any(begins)
             || word == "err"
             || (after("not") && AFTER_NOT.contains(&word))

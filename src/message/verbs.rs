@@ -119,7 +119,8 @@ pub fn unescape(body: &str) -> String {
 
 /// Appends the escape that `text` begins with, and says how long it was.
 fn push_escape(text: &str, out: &mut Vec<u8>) -> Option<usize> {
-    let number = |from: usize, to: usize, radix| u32::from_str_radix(text.get(from..to)?, radix).ok();
+    let number =
+        |from: usize, to: usize, radix| u32::from_str_radix(text.get(from..to)?, radix).ok();
     let (byte, length) = match *text.as_bytes().first()? {
         b'n' => (b'\n', 1),
         b't' => (b'\t', 1),
@@ -169,8 +170,12 @@ mod tests {
 
     #[test]
     fn reads_flags_widths_and_indexes() {
-        let found: Vec<_> = verbs("%+v %-8.2f %[1]q %T %*d % x").map(|v| (v.source, v.argument)).collect();
-        assert_eq!(found, [("%+v", 0), ("%-8.2f", 1), ("%[1]q", 0), ("%T", 1), ("%*d", 3), ("% x", 4)]);
+        let found: Vec<_> =
+            verbs("%+v %-8.2f %[1]q %T %*d % x").map(|v| (v.source, v.argument)).collect();
+        assert_eq!(
+            found,
+            [("%+v", 0), ("%-8.2f", 1), ("%[1]q", 0), ("%T", 1), ("%*d", 3), ("% x", 4)]
+        );
     }
 
     #[test]

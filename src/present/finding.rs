@@ -39,7 +39,10 @@ pub fn when(finding: &Finding) -> String {
 pub fn headline(finding: &Finding) -> String {
     let innermost = finding.chain.last().map(|hop| one_line(&hop.error_message));
     let title = finding.cause.as_ref().map(|cause| cause.title.clone()).or(innermost);
-    shortened(&title.unwrap_or_else(|| "An error that kopsdex does not know".into()), MAX_VALUE_CHARS)
+    shortened(
+        &title.unwrap_or_else(|| "An error that kopsdex does not know".into()),
+        MAX_VALUE_CHARS,
+    )
 }
 
 /// The values of a hop, less the one that only repeats what is inside it.
@@ -47,14 +50,17 @@ pub fn own_values(finding: &Finding, position: usize) -> Vec<String> {
     let values = &finding.chain[position].values;
     let has_inner = position + 1 < finding.chain.len() || finding.cause.is_some();
     let wrapped = (0..values.len()).max_by_key(|at| values[*at].len()).filter(|_| has_inner);
-    let own = values.iter().enumerate().filter(|(at, value)| Some(*at) != wrapped && !value.is_empty());
+    let own =
+        values.iter().enumerate().filter(|(at, value)| Some(*at) != wrapped && !value.is_empty());
     own.map(|(_, value)| shortened(&one_line(value), MAX_VALUE_CHARS)).collect()
 }
 
 pub fn trace(finding: &Finding) -> Vec<Block> {
     let title = format!("{} ({})", headline(finding), when(finding));
-    let mut blocks =
-        vec![Block::Title(title, finding.severity), Block::Quote(shortened(&finding.text, MAX_QUOTED_CHARS))];
+    let mut blocks = vec![
+        Block::Title(title, finding.severity),
+        Block::Quote(shortened(&finding.text, MAX_QUOTED_CHARS)),
+    ];
     for (depth, hop) in finding.chain.iter().enumerate() {
         let doubt = if hop.match_kind == MatchKind::Approximate { "  (approximate)" } else { "" };
         blocks.push(Block::Frame {
@@ -79,7 +85,8 @@ pub fn trace(finding: &Finding) -> Vec<Block> {
 }
 
 fn hop_details(hop: &Hop, values: &[String]) -> Vec<String> {
-    let function = if hop.function.is_empty() { String::new() } else { format!(" in {}", hop.function) };
+    let function =
+        if hop.function.is_empty() { String::new() } else { format!(" in {}", hop.function) };
     let mut details: Vec<String> = (!hop.file_path.is_empty())
         .then(|| format!("at {}{function}", place_label(&hop.file_path, hop.line_number)))
         .into_iter()
@@ -87,7 +94,9 @@ fn hop_details(hop: &Hop, values: &[String]) -> Vec<String> {
     details.extend((!values.is_empty()).then(|| format!("with {}", values.join(", "))));
     details.extend(hop.field.iter().map(|field| format!("field {field}")));
     let others = hop.alternatives.iter().take(MAX_LISTED_ALTERNATIVES);
-    details.extend(others.map(|other| format!("or {}", place_label(&other.file_path, other.line_number))));
+    details.extend(
+        others.map(|other| format!("or {}", place_label(&other.file_path, other.line_number))),
+    );
     let unlisted = hop.alternatives.len().saturating_sub(MAX_LISTED_ALTERNATIVES);
     details.extend((unlisted > 0).then(|| format!("or {}", counted(unlisted, "other site"))));
     details
@@ -95,11 +104,11 @@ fn hop_details(hop: &Hop, values: &[String]) -> Vec<String> {
 
 /// The earlier findings that hold the reason, each in a line.
 fn related(finding: &Finding) -> Vec<Block> {
-    let heading = (!finding.related.is_empty()).then(|| Block::Heading("The reason came earlier".into()));
-    let lines = finding
-        .related
-        .iter()
-        .map(|other| Block::Fact(when(other), shortened(&one_line(&other.text), 3 * MAX_VALUE_CHARS)));
+    let heading =
+        (!finding.related.is_empty()).then(|| Block::Heading("The reason came earlier".into()));
+    let lines = finding.related.iter().map(|other| {
+        Block::Fact(when(other), shortened(&one_line(&other.text), 3 * MAX_VALUE_CHARS))
+    });
     heading.into_iter().chain(lines).collect()
 }
 
@@ -115,9 +124,12 @@ pub fn advice(finding: &Finding, except: Option<usize>) -> Vec<Block> {
     for (title, solutions, about) in
         advised(finding).leading_advice().filter(|(.., about)| Some(about.row) != except)
     {
-        blocks.push(Block::Heading(format!("Fix: {}", shortened(&one_line(title), MAX_VALUE_CHARS))));
+        blocks
+            .push(Block::Heading(format!("Fix: {}", shortened(&one_line(title), MAX_VALUE_CHARS))));
         blocks.extend(steps(solutions));
-        blocks.extend((!about.documentation.is_empty()).then(|| Block::Prose(about.documentation.clone())));
+        blocks.extend(
+            (!about.documentation.is_empty()).then(|| Block::Prose(about.documentation.clone())),
+        );
         blocks.extend(remarks(about.retry.map(Retry::sentence), about.advice_source.as_deref()));
         blocks.extend(about.docs_url.clone().map(Block::Aside));
     }

@@ -8,8 +8,10 @@ pub fn render(blocks: &[Block]) -> String {
     let mut page = String::new();
     let mut was_item = false;
     for block in blocks {
-        let is_item =
-            matches!(block, Block::Step(..) | Block::Bullet(_) | Block::Fact(..) | Block::Frame { .. });
+        let is_item = matches!(
+            block,
+            Block::Step(..) | Block::Bullet(_) | Block::Fact(..) | Block::Frame { .. }
+        );
         if !(page.is_empty() || is_item && was_item) {
             page.push('\n');
         }
@@ -23,9 +25,11 @@ pub fn render(blocks: &[Block]) -> String {
             Block::Fact(label, value) => format!("- {}: {}", escaped(label), code(value)),
             Block::Aside(text) | Block::Caution(text) => format!("> {}", prose(text)),
             Block::Quote(text) => fenced("text", text),
-            Block::Frame { title, details, .. } => details
-                .iter()
-                .fold(format!("- {}", code(title)), |item, detail| format!("{item}\n  - {}", code(detail))),
+            Block::Frame { title, details, .. } => {
+                details.iter().fold(format!("- {}", code(title)), |item, detail| {
+                    format!("{item}\n  - {}", code(detail))
+                })
+            }
             Block::Code(text) | Block::Source { code: text, .. } => fenced("go", text),
         };
         page.push('\n');
@@ -38,11 +42,15 @@ fn escaped(text: &str) -> String {
 }
 
 fn escape(text: &str) -> String {
-    text.chars().flat_map(|c| "\\`*<>[]".contains(c).then_some('\\').into_iter().chain([c])).collect()
+    text.chars()
+        .flat_map(|c| "\\`*<>[]".contains(c).then_some('\\').into_iter().chain([c]))
+        .collect()
 }
 
 fn prose(text: &str) -> String {
-    spans(&one_line(text)).map(|(span, is_code)| if is_code { code(span) } else { escape(span) }).collect()
+    spans(&one_line(text))
+        .map(|(span, is_code)| if is_code { code(span) } else { escape(span) })
+        .collect()
 }
 
 /// More backticks than `text` has in a row, and at least `least`.

@@ -50,7 +50,9 @@ pub fn remarks(outlook: Option<&str>, source: Option<&str>) -> Option<Block> {
 
 /// At most `limit` characters, with an ellipsis if any are cut.
 pub fn shortened(text: &str, limit: usize) -> String {
-    text.char_indices().nth(limit).map_or_else(|| text.into(), |(end, _)| format!("{}…", &text[..end]))
+    text.char_indices()
+        .nth(limit)
+        .map_or_else(|| text.into(), |(end, _)| format!("{}…", &text[..end]))
 }
 
 /// What to do when nothing matched.

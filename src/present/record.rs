@@ -17,8 +17,10 @@ pub struct Filling<'a> {
 
 /// Title, advice, facts and source.
 pub fn whole(record: &Record) -> Vec<Block> {
-    let mut blocks =
-        vec![Block::Title(record.error_message.clone(), record.severity.unwrap_or(Severity::Error))];
+    let mut blocks = vec![Block::Title(
+        record.error_message.clone(),
+        record.severity.unwrap_or(Severity::Error),
+    )];
     blocks.extend(body(record, Filling::default()));
     let place = &record.place;
     match &place.source_code {
@@ -31,9 +33,10 @@ pub fn whole(record: &Record) -> Vec<Block> {
             blocks.extend([Block::Heading("Source".into()), source]);
         }
         None if place.file_path.is_empty() => {}
-        None => {
-            blocks.push(Block::Aside(format!("To see the source here, run `{}`.", index_command(record))))
-        }
+        None => blocks.push(Block::Aside(format!(
+            "To see the source here, run `{}`.",
+            index_command(record)
+        ))),
     }
     blocks
 }
@@ -51,24 +54,34 @@ pub fn index_command(record: &Record) -> String {
 /// Everything but the title and the source.
 pub fn body(record: &Record, filling: Filling) -> Vec<Block> {
     let filled = |text: &String| fill(text, filling.placeholders);
-    let prose = |text: &String| (!text.is_empty()).then(|| Block::Prose(filled(text))).into_iter().collect();
+    let prose = |text: &String| {
+        (!text.is_empty()).then(|| Block::Prose(filled(text))).into_iter().collect()
+    };
     let code = |code: &Option<String>| code.iter().map(|code| Block::Code(code.clone())).collect();
-    let mut solutions: Vec<Block> = steps(&record.solutions.iter().map(filled).collect::<Vec<_>>()).collect();
+    let mut solutions: Vec<Block> =
+        steps(&record.solutions.iter().map(filled).collect::<Vec<_>>()).collect();
     let outlook = if record.harmless == Some(true) {
         Some("This is usually harmless.")
     } else {
         record.retry.map(Retry::sentence)
     };
-    solutions
-        .extend(remarks(outlook, record.advice_source.as_deref()).filter(|_| !record.solutions.is_empty()));
+    solutions.extend(
+        remarks(outlook, record.advice_source.as_deref()).filter(|_| !record.solutions.is_empty()),
+    );
     let sections: [(&str, Vec<Block>); 12] = [
         ("Solutions", solutions),
         ("What it means", prose(&record.documentation)),
         ("What triggers it", prose(&record.trigger_scenarios)),
         ("Common situations", prose(&record.common_situations)),
         ("What the code says", code_facts(record, filling.values)),
-        ("Prevention", record.prevention_tips.iter().map(|tip| Block::Bullet(filled(tip))).collect()),
-        ("Example", record.cause.example.iter().map(|example| Block::Quote(example.clone())).collect()),
+        (
+            "Prevention",
+            record.prevention_tips.iter().map(|tip| Block::Bullet(filled(tip))).collect(),
+        ),
+        (
+            "Example",
+            record.cause.example.iter().map(|example| Block::Quote(example.clone())).collect(),
+        ),
         ("Example fix", code(&record.example_fix)),
         ("Validation code", code(&record.validation_code)),
         ("Type guard", code(&record.type_guard)),
@@ -90,12 +103,13 @@ fn facts(pairs: impl IntoIterator<Item = (&'static str, Option<String>)>) -> Vec
 
 fn code_facts(record: &Record, values: &[String]) -> Vec<Block> {
     let place = &record.place;
-    let mut blocks = facts([("failed call", place.failing_call.clone()), ("condition", place.guard.clone())]);
+    let mut blocks =
+        facts([("failed call", place.failing_call.clone()), ("condition", place.guard.clone())]);
     for (position, verb) in verbs::verbs(&record.error_message).enumerate() {
         let code = place.arguments.get(position).filter(|code| !code.is_empty());
-        let value = values
-            .get(position)
-            .map(|value| if value.is_empty() { "(empty)".into() } else { shortened(value, MAX_VALUE_CHARS) });
+        let value = values.get(position).map(|value| {
+            if value.is_empty() { "(empty)".into() } else { shortened(value, MAX_VALUE_CHARS) }
+        });
         let text = match (code, value) {
             (Some(code), Some(value)) => format!("{code} = {value}"),
             (Some(code), None) => code.clone(),
@@ -117,7 +131,11 @@ fn details(record: &Record) -> Vec<Block> {
         ("function", place.function.clone()),
         (
             "kops",
-            Some(format!("{} {commit}", place.kops_version.as_deref().unwrap_or_default()).trim().into()),
+            Some(
+                format!("{} {commit}", place.kops_version.as_deref().unwrap_or_default())
+                    .trim()
+                    .into(),
+            ),
         ),
         ("link", Some(place.github_url.clone())),
         ("tags", Some(record.tags.join(", "))),

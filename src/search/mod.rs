@@ -73,8 +73,9 @@ impl Searcher {
             bounds
         });
         let bounds = bounds.collect();
-        let standing =
-            |entry: Entry| 2 * u8::from(!entry.has_advice()) + u8::from(entry.cause_pattern().is_some());
+        let standing = |entry: Entry| {
+            2 * u8::from(!entry.has_advice()) + u8::from(entry.cause_pattern().is_some())
+        };
         let standings = catalog.entries().map(standing).collect();
         Self { catalog, text, bounds, standings, tag_counts: OnceLock::new() }
     }
@@ -97,11 +98,15 @@ impl Searcher {
             // `#dns` means that tag alone, while `#dn` means any that begins so.
             let is_whole_tag =
                 term.mode == Mode::Tag && self.tags(&term.text).any(|(tag, _)| tag == term.text);
-            let is_kept = |hit: &mut Hit| self.matches(hit, term, &finder, is_whole_tag) != term.is_negated;
+            let is_kept =
+                |hit: &mut Hit| self.matches(hit, term, &finder, is_whole_tag) != term.is_negated;
             if hits.len() < MIN_PARALLEL_ROWS {
                 hits.retain_mut(is_kept);
             } else {
-                hits = hits.into_par_iter().filter_map(|mut hit| is_kept(&mut hit).then_some(hit)).collect();
+                hits = hits
+                    .into_par_iter()
+                    .filter_map(|mut hit| is_kept(&mut hit).then_some(hit))
+                    .collect();
             }
         }
         let words: Vec<&str> = terms
@@ -114,13 +119,22 @@ impl Searcher {
             for hit in hits.iter_mut().filter(|hit| hit.scattered == 0) {
                 hit.score += 200
                     * i64::from(
-                        phrases.iter().any(|(field, phrase)| self.field(hit.row, *field).contains(phrase)),
+                        phrases
+                            .iter()
+                            .any(|(field, phrase)| self.field(hit.row, *field).contains(phrase)),
                     );
             }
         }
         let order = |hit: &Hit| {
-            let length = if words.is_empty() { 0 } else { self.span(hit.row, Field::Message).len() };
-            (hit.scattered, Reverse(hit.score), self.standings[hit.row], length as u32, hit.row as u32)
+            let length =
+                if words.is_empty() { 0 } else { self.span(hit.row, Field::Message).len() };
+            (
+                hit.scattered,
+                Reverse(hit.score),
+                self.standings[hit.row],
+                length as u32,
+                hit.row as u32,
+            )
         };
         hits.sort_by_cached_key(order);
         let first_scattered = hits.partition_point(|hit| hit.scattered == 0);
@@ -132,7 +146,8 @@ impl Searcher {
                 FIELDS
                     .iter()
                     .filter_map(|field| {
-                        let score = matcher.fuzzy_match(clipped(self.field(hit.row, *field)), word)?;
+                        let score =
+                            matcher.fuzzy_match(clipped(self.field(hit.row, *field)), word)?;
                         Some(if *field == Field::Path { score / 2 } else { score })
                     })
                     .max()
@@ -163,7 +178,8 @@ impl Searcher {
                     + 50 * i64::from(is_edge(all_fields.get(at + word.len())))
             }
         });
-        let by_id = || (word.len() >= 8 && self.catalog.entry(row).id().starts_with(word)).then_some(1000);
+        let by_id =
+            || (word.len() >= 8 && self.catalog.entry(row).id().starts_with(word)).then_some(1000);
         if let Some(worth) = worth.max().or_else(by_id) {
             hit.score += worth;
             return true;
@@ -188,26 +204,35 @@ impl Searcher {
             };
             match term.mode {
                 Mode::Tag => Some(Field::Tags),
-                _ => holding(&|text| text.contains(&term.text))
-                    .or_else(|| holding(&|text| spread(text.as_bytes(), term.text.as_bytes()).is_some())),
+                _ => holding(&|text| text.contains(&term.text)).or_else(|| {
+                    holding(&|text| spread(text.as_bytes(), term.text.as_bytes()).is_some())
+                }),
             }
         };
-        query::parse(query).into_iter().filter(|term| !term.is_negated).filter_map(field_of).collect()
+        query::parse(query)
+            .into_iter()
+            .filter(|term| !term.is_negated)
+            .filter_map(field_of)
+            .collect()
     }
 
     /// The characters of `shown`, one field of a row, that `query` matches.
     pub fn highlights(&self, query: &str, row: usize, field: Field, shown: &str) -> Vec<usize> {
         // Character by character, so that positions stay those of `shown`.
-        let lower: String =
-            shown.chars().take(MAX_FUZZY_TEXT).map(|c| c.to_lowercase().next().unwrap_or(c)).collect();
+        let lower: String = shown
+            .chars()
+            .take(MAX_FUZZY_TEXT)
+            .map(|c| c.to_lowercase().next().unwrap_or(c))
+            .collect();
         let terms = query::parse(query)
             .into_iter()
             .filter(|term| !term.is_negated && (term.mode != Mode::Tag || field == Field::Tags));
         let positions = terms.flat_map(|term| match lower.find(&term.text) {
             Some(at) => (lower[..at].chars().count()..).take(term.text.chars().count()).collect(),
-            None if self.matched_fields(&term.text, row) == [field] => {
-                matcher().fuzzy_indices(&lower, &term.text).map(|(_, found)| found).unwrap_or_default()
-            }
+            None if self.matched_fields(&term.text, row) == [field] => matcher()
+                .fuzzy_indices(&lower, &term.text)
+                .map(|(_, found)| found)
+                .unwrap_or_default(),
             None => Vec::new(),
         });
         positions.collect()
@@ -217,12 +242,13 @@ impl Searcher {
     pub fn tags<'a>(&'a self, prefix: &str) -> impl Iterator<Item = (&'a str, usize)> {
         let counts = self.tag_counts.get_or_init(|| {
             let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
-            for tag in
-                (0..self.bounds.len()).flat_map(|row| self.field(row, Field::Tags).split_ascii_whitespace())
+            for tag in (0..self.bounds.len())
+                .flat_map(|row| self.field(row, Field::Tags).split_ascii_whitespace())
             {
                 *counts.entry(tag).or_default() += 1;
             }
-            let mut counts: Vec<_> = counts.into_iter().map(|(tag, count)| (tag.to_owned(), count)).collect();
+            let mut counts: Vec<_> =
+                counts.into_iter().map(|(tag, count)| (tag.to_owned(), count)).collect();
             counts.sort_by_key(|(_, count)| Reverse(*count));
             counts
         });
@@ -254,7 +280,9 @@ fn push_lower(text: &mut String, part: &str) {
 
 /// The length of a short stretch of `text` that has the bytes of `word` in order.
 fn spread(text: &[u8], word: &[u8]) -> Option<usize> {
-    let end = word.iter().try_fold(0, |from, byte| Some(from + memchr::memchr(*byte, &text[from..])? + 1))?;
+    let end = word
+        .iter()
+        .try_fold(0, |from, byte| Some(from + memchr::memchr(*byte, &text[from..])? + 1))?;
     let start = word.iter().rev().try_fold(end, |to, byte| memchr::memrchr(*byte, &text[..to]))?;
     Some(end - start)
 }

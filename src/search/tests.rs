@@ -62,7 +62,9 @@ fn highlights_are_character_positions() {
 
 #[test]
 fn a_large_catalog_is_ranked_alike() {
-    let user = records((0..10_000).map(|number| json!({"message": format!("tin {number} leaks")})).collect());
+    let user = records(
+        (0..10_000).map(|number| json!({"message": format!("tin {number} leaks")})).collect(),
+    );
     let searcher = Searcher::new(Catalog::new(Layers { user, ..Layers::default() }).into());
     assert_eq!(searcher.search("leaks '999")[..3], [999, 9990, 9991]);
 }

@@ -35,9 +35,14 @@ pub struct Copy {
 
 /// `None` if nothing was ever synced.
 pub fn load(folder: &DataFolder) -> Result<Option<Copy>> {
-    let Some(path) = folder.join(FILE_NAME).ok().filter(|path| path.exists()) else { return Ok(None) };
+    let Some(path) = folder.join(FILE_NAME).ok().filter(|path| path.exists()) else {
+        return Ok(None);
+    };
     let fault = |what: &str| {
-        format!("ErrLookup's records ({}) {what}; fetch them again with `kopsdex sync`", path.display())
+        format!(
+            "ErrLookup's records ({}) {what}; fetch them again with `kopsdex sync`",
+            path.display()
+        )
     };
     let bytes = fs::read(&path).with_context(|| fault("cannot be read"))?;
     let (first_line, body) = bytes.split_at(memchr::memchr(b'\n', &bytes).unwrap_or(0));
@@ -59,8 +64,11 @@ pub fn load(folder: &DataFolder) -> Result<Option<Copy>> {
 pub fn sync(folder: &DataFolder, watcher: Watcher) -> Result<(Copy, bool)> {
     let path = folder.join(FILE_NAME)?;
     let base = http::base_url("ERRLOOKUP_BASE_URL", "https://errors.standardbeagle.com");
-    let dataset_version =
-        dataset_version(&fetch_json(&format!("{base}/data/manifest.json"), MAX_MANIFEST_BYTES, watcher)?)?;
+    let dataset_version = dataset_version(&fetch_json(
+        &format!("{base}/data/manifest.json"),
+        MAX_MANIFEST_BYTES,
+        watcher,
+    )?)?;
     // A damaged copy counts as none, so that syncing mends it.
     if let Ok(Some(copy)) = load(folder)
         && copy.header.dataset_version == dataset_version
@@ -73,8 +81,10 @@ pub fn sync(folder: &DataFolder, watcher: Watcher) -> Result<(Copy, bool)> {
     records.read(&http::shown(&url), &body);
     // A proxy's `{"message": ...}` would pass as a team's record, but ErrLookup's all have an id.
     if records.records.iter().all(|(record, _)| record.id.is_empty()) {
-        let reason =
-            records.faults.first().map_or_else(|| format!("{} lists none", http::shown(&url)), String::clone);
+        let reason = records
+            .faults
+            .first()
+            .map_or_else(|| format!("{} lists none", http::shown(&url)), String::clone);
         bail!("ErrLookup sent no usable records, so earlier data is unchanged: {reason}");
     }
     let header = Header {

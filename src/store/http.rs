@@ -27,9 +27,9 @@ pub fn base_url(variable: &str, default: &str) -> String {
 }
 
 pub fn is_web_address(text: &str) -> bool {
-    ["http://", "https://"]
-        .iter()
-        .any(|scheme| text.get(..scheme.len()).is_some_and(|start| start.eq_ignore_ascii_case(scheme)))
+    ["http://", "https://"].iter().any(|scheme| {
+        text.get(..scheme.len()).is_some_and(|start| start.eq_ignore_ascii_case(scheme))
+    })
 }
 
 /// The address without any user name and password, for messages.
@@ -67,15 +67,22 @@ pub fn get(url: &str, redirects: u32) -> Result<Option<Response<Body>>> {
                 200..=399 => return Ok(Some(response)),
                 429 | 500.. if !is_last => pause = asked_pause(&response).unwrap_or(pause),
                 429 | 500.. => {
-                    bail!("{address} answered {} {ATTEMPTS} times; try again later", response.status())
+                    bail!(
+                        "{address} answered {} {ATTEMPTS} times; try again later",
+                        response.status()
+                    )
                 }
-                _ => bail!("{address} answered {}; check the address and any proxy", response.status()),
+                _ => bail!(
+                    "{address} answered {}; check the address and any proxy",
+                    response.status()
+                ),
             },
             Err(ureq::Error::Io(_) | ureq::Error::ConnectionFailed | ureq::Error::HostNotFound)
                 if !is_last => {}
             Err(error) => {
-                return Err(error)
-                    .with_context(|| format!("cannot fetch {address} (check the network and HTTPS_PROXY)"));
+                return Err(error).with_context(|| {
+                    format!("cannot fetch {address} (check the network and HTTPS_PROXY)")
+                });
             }
         }
         std::thread::sleep(pause.min(LONGEST_PAUSE));

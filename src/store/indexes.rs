@@ -70,13 +70,20 @@ impl Stored {
 
 /// Newest version first.
 pub fn list(folder: &DataFolder) -> Vec<Stored> {
-    let entries =
-        folder.join("indexes").ok().and_then(|path| fs::read_dir(path).ok()).into_iter().flatten().flatten();
-    let names = entries
-        .filter_map(|entry| Some(entry.file_name().to_str()?.strip_suffix(EXTENSION)?.replace("%2F", "/")));
+    let entries = folder
+        .join("indexes")
+        .ok()
+        .and_then(|path| fs::read_dir(path).ok())
+        .into_iter()
+        .flatten()
+        .flatten();
+    let names = entries.filter_map(|entry| {
+        Some(entry.file_name().to_str()?.strip_suffix(EXTENSION)?.replace("%2F", "/"))
+    });
     let mut stored: Vec<Stored> = names.filter_map(|name| Stored::at(folder, &name).ok()).collect();
-    stored
-        .sort_by_key(|stored| (std::cmp::Reverse(version::release(&stored.version)), stored.version.clone()));
+    stored.sort_by_key(|stored| {
+        (std::cmp::Reverse(version::release(&stored.version)), stored.version.clone())
+    });
     stored
 }
 
@@ -106,7 +113,9 @@ pub fn selected(folder: &DataFolder) -> Option<Stored> {
 
 pub fn select(folder: &DataFolder, version: &str) -> Result<()> {
     let settings = Settings { format_version: SETTINGS_VERSION, selected: version.into() };
-    atomic::replace(&folder.join("settings.json")?, |out| Ok(serde_json::to_writer(out, &settings)?))
+    atomic::replace(&folder.join("settings.json")?, |out| {
+        Ok(serde_json::to_writer(out, &settings)?)
+    })
 }
 
 /// Stores the index and selects it.
@@ -118,5 +127,6 @@ pub fn save(folder: &DataFolder, index: &Index) -> Result<PathBuf> {
 }
 
 pub fn remove(stored: &Stored) -> Result<()> {
-    fs::remove_file(&stored.path).with_context(|| format!("cannot remove {}", stored.path.display()))
+    fs::remove_file(&stored.path)
+        .with_context(|| format!("cannot remove {}", stored.path.display()))
 }

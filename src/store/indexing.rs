@@ -38,8 +38,10 @@ pub fn run(
     watcher: Watcher,
 ) -> Result<(About, PathBuf)> {
     data.path()?;
-    let name =
-        name.filter(|name| *name != "latest" || from.is_some()).map(indexes::checked_name).transpose()?;
+    let name = name
+        .filter(|name| *name != "latest" || from.is_some())
+        .map(indexes::checked_name)
+        .transpose()?;
     let (name, tree) = locate(name, from)?;
     let index = index::build(&name, |sink| {
         let mut files = 0;
@@ -57,7 +59,8 @@ pub fn run(
 fn locate(name: Option<String>, from: Option<&Path>) -> Result<(String, Tree<'_>)> {
     let Some(place) = from else {
         let name = name.map_or_else(latest_release, Ok)?;
-        let folder = if version::release(&name).is_some() { "archive/refs/tags" } else { "archive" };
+        let folder =
+            if version::release(&name).is_some() { "archive/refs/tags" } else { "archive" };
         let urls = version::spellings(&name)
             .iter()
             .map(|tag| format!("{}/{folder}/{tag}.tar.gz", kops_url()))
@@ -75,7 +78,8 @@ fn locate(name: Option<String>, from: Option<&Path>) -> Result<(String, Tree<'_>
         );
         (name_of_archive(&text), Tree::Archive(place))
     } else if !git::is_clone(place) {
-        let folder_name = || Some(place.canonicalize().ok()?.file_name()?.to_string_lossy().into_owned());
+        let folder_name =
+            || Some(place.canonicalize().ok()?.file_name()?.to_string_lossy().into_owned());
         (
             folder::declared_version(place).or_else(|| name_of_archive(&folder_name()?)),
             Tree::Folder(place, None),
@@ -96,16 +100,24 @@ fn locate(name: Option<String>, from: Option<&Path>) -> Result<(String, Tree<'_>
 /// `v1.30.4` for `.../kops-1.30.4.tar.gz`.
 fn name_of_archive(place: &str) -> Option<String> {
     let file = place.split(['?', '#']).next()?.rsplit(['/', '\\']).next()?;
-    Some(file.trim_end_matches(".tar.gz").trim_end_matches(".tgz").trim_start_matches("kops-").into())
+    Some(
+        file.trim_end_matches(".tar.gz")
+            .trim_end_matches(".tgz")
+            .trim_start_matches("kops-")
+            .into(),
+    )
 }
 
 fn read(tree: &Tree, name: &str, watcher: Watcher, sink: FileSink) -> Result<Option<String>> {
     match tree {
         Tree::Folder(path, commit) => folder::read(path, sink).map(|()| commit.clone()),
-        Tree::Commit(clone, commit) => git::read(clone, commit, sink).map(|()| Some(commit.clone())),
+        Tree::Commit(clone, commit) => {
+            git::read(clone, commit, sink).map(|()| Some(commit.clone()))
+        }
         Tree::Archive(path) => {
-            let read =
-                File::open(path).map_err(anyhow::Error::from).and_then(|file| archive::read(file, sink));
+            let read = File::open(path)
+                .map_err(anyhow::Error::from)
+                .and_then(|file| archive::read(file, sink));
             read.with_context(|| format!("cannot index {}", path.display()))
         }
         Tree::Download(urls) => {
@@ -116,7 +128,10 @@ fn read(tree: &Tree, name: &str, watcher: Watcher, sink: FileSink) -> Result<Opt
                     return read.with_context(|| format!("cannot index {}", http::shown(url)));
                 }
             }
-            bail!("{} answered 404 Not Found; check that kops has a version {name}", http::shown(&urls[0]))
+            bail!(
+                "{} answered 404 Not Found; check that kops has a version {name}",
+                http::shown(&urls[0])
+            )
         }
     }
 }
@@ -126,16 +141,20 @@ fn latest_release() -> Result<String> {
     let mut url = format!("{}/releases/latest", kops_url());
     for _ in 0..http::MAX_REDIRECTS {
         let response = http::get(&url, 0)?;
-        let Some(target) =
-            response.and_then(|response| Some(response.headers().get("location")?.to_str().ok()?.to_owned()))
-        else {
+        let Some(target) = response.and_then(|response| {
+            Some(response.headers().get("location")?.to_str().ok()?.to_owned())
+        }) else {
             break;
         };
         if let Some((_, tag)) = target.rsplit_once("/tag/") {
             return indexes::checked_name(tag);
         }
         let origin_end = url.match_indices('/').nth(2).map_or(url.len(), |(at, _)| at);
-        url = if target.starts_with('/') { format!("{}{target}", &url[..origin_end]) } else { target };
+        url = if target.starts_with('/') {
+            format!("{}{target}", &url[..origin_end])
+        } else {
+            target
+        };
     }
     bail!(
         "{}/releases/latest does not lead to a release; name a version, as in `kopsdex index v1.36.2`",

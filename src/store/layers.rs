@@ -65,22 +65,27 @@ impl Choice {
 pub fn read_records(paths: &[PathBuf]) -> Result<RecordSet> {
     let mut set = RecordSet::default();
     for path in paths {
-        path.metadata()
-            .with_context(|| format!("cannot read records from {}; check the path", path.display()))?;
-        let walk =
-            WalkDir::new(path).follow_links(true).max_depth(MAX_FOLDER_DEPTH).sort_by_file_name().into_iter();
-        for entry in walk
-            .filter_entry(|entry| entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.'))
-        {
+        path.metadata().with_context(|| {
+            format!("cannot read records from {}; check the path", path.display())
+        })?;
+        let walk = WalkDir::new(path)
+            .follow_links(true)
+            .max_depth(MAX_FOLDER_DEPTH)
+            .sort_by_file_name()
+            .into_iter();
+        for entry in walk.filter_entry(|entry| {
+            entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.')
+        }) {
             match entry {
                 // A pipe is read only if it was named, as in `--data <(...)`: any other might never end.
                 Ok(entry)
-                    if entry.file_type().is_dir() || (entry.depth() > 0 && !entry.file_type().is_file()) => {}
+                    if entry.file_type().is_dir()
+                        || (entry.depth() > 0 && !entry.file_type().is_file()) => {}
                 Ok(entry) => match read_file(entry.path()) {
                     Ok(bytes) => set.read(&entry.path().display().to_string(), &bytes),
-                    Err(fault) => {
-                        set.faults.push(format!("{}: file skipped: {fault:#}", entry.path().display()))
-                    }
+                    Err(fault) => set
+                        .faults
+                        .push(format!("{}: file skipped: {fault:#}", entry.path().display())),
                 },
                 Err(fault) => set.faults.push(format!("skipped: {fault}")),
             }

@@ -26,14 +26,19 @@ pub struct DataFolder(Option<PathBuf>);
 
 impl DataFolder {
     pub fn locate() -> Self {
-        let chosen = std::env::var_os("KOPSDEX_HOME").filter(|path| !path.is_empty()).map(PathBuf::from);
-        Self(chosen.or_else(|| Some(etcetera::choose_base_strategy().ok()?.data_dir().join("kopsdex"))))
+        let chosen =
+            std::env::var_os("KOPSDEX_HOME").filter(|path| !path.is_empty()).map(PathBuf::from);
+        Self(
+            chosen.or_else(|| {
+                Some(etcetera::choose_base_strategy().ok()?.data_dir().join("kopsdex"))
+            }),
+        )
     }
 
     pub fn path(&self) -> Result<&Path> {
-        self.0
-            .as_deref()
-            .context("there is no home folder to keep data in; set KOPSDEX_HOME to a writable folder")
+        self.0.as_deref().context(
+            "there is no home folder to keep data in; set KOPSDEX_HOME to a writable folder",
+        )
     }
 
     fn join(&self, name: &str) -> Result<PathBuf> {

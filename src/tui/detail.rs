@@ -76,8 +76,9 @@ impl Detail {
             .map_or(hop.about.row, |other| other.row);
         let mut record = catalog.entry(row).record();
         if hop.match_kind == MatchKind::Approximate {
-            self.blocks
-                .push(Block::Caution("Approximate match: compare the wording before you act on it.".into()));
+            self.blocks.push(Block::Caution(
+                "Approximate match: compare the wording before you act on it.".into(),
+            ));
         }
         if position + 1 == finding.chain.len() {
             self.blocks.extend(present::finding::advice(finding, Some(hop.about.row)));
@@ -88,9 +89,12 @@ impl Detail {
             // The decoder withholds advice that was written for another cloud.
             record.solutions.clear();
         }
-        self.blocks.extend(hop.field.iter().map(|field| Block::Fact("your field".into(), field.clone())));
         self.blocks
-            .extend(body(&record, Filling { values: &hop.values, placeholders: &hop.about.placeholders }));
+            .extend(hop.field.iter().map(|field| Block::Fact("your field".into(), field.clone())));
+        self.blocks.extend(body(
+            &record,
+            Filling { values: &hop.values, placeholders: &hop.about.placeholders },
+        ));
         self.title.clone_from(&record.error_message);
         self.record = Some(record);
     }

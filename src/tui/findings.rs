@@ -21,7 +21,8 @@ pub struct Findings {
 
 impl Findings {
     pub fn replace(&mut self, report: Report) {
-        let chosen = self.selection().filter(|_| self.is_chosen).map(|(finding, part)| (finding.key, part));
+        let chosen =
+            self.selection().filter(|_| self.is_chosen).map(|(finding, part)| (finding.key, part));
         let parts = report.findings.iter().enumerate().flat_map(|(position, finding)| {
             let hops = (0..finding.chain.len()).map(Part::Hop);
             [Part::Heading]
@@ -45,6 +46,8 @@ impl Findings {
     }
 
     pub fn selection(&self) -> Option<(&Finding, Part)> {
-        self.items.get(self.selected).map(|(finding, part)| (&self.report.findings[*finding], *part))
+        self.items
+            .get(self.selected)
+            .map(|(finding, part)| (&self.report.findings[*finding], *part))
     }
 }

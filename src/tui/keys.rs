@@ -83,7 +83,8 @@ pub const TABLE: &[Binding] = &[
         labels: ("Esc", "Esc"),
         help: "Close, unzoom, return to browsing, or clear the search",
         footer: |state| {
-            (state.is_zoomed || state.view != View::Browse || state.overlay.is_some()).then_some("back")
+            (state.is_zoomed || state.view != View::Browse || state.overlay.is_some())
+                .then_some("back")
         },
     },
     Binding {
@@ -135,7 +136,10 @@ pub const TABLE: &[Binding] = &[
         footer: |_| Some("copy"),
     },
     Binding {
-        keys: &[(plain(KeyCode::Left), Action::Sideways(-1)), (plain(KeyCode::Right), Action::Sideways(1))],
+        keys: &[
+            (plain(KeyCode::Left), Action::Sideways(-1)),
+            (plain(KeyCode::Right), Action::Sideways(1)),
+        ],
         labels: ("←→", "← →"),
         help: "A hop's other possible sites; in the source, scroll sideways",
         footer: |state| (state.detail.sites > 1 && state.focus == Focus::List).then_some("sites"),
@@ -208,7 +212,12 @@ pub const TABLE: &[Binding] = &[
         help: "Mouse on or off; off, the terminal selects text",
         footer: never,
     },
-    Binding { keys: &[(ctrl('z'), Action::Suspend)], labels: ("", "Ctrl-Z"), help: "Suspend", footer: never },
+    Binding {
+        keys: &[(ctrl('z'), Action::Suspend)],
+        labels: ("", "Ctrl-Z"),
+        help: "Suspend",
+        footer: never,
+    },
     Binding {
         keys: &[(ctrl('c'), Action::Interrupt)],
         labels: ("", "Ctrl-C"),

@@ -55,7 +55,8 @@ pub fn panes(state: &State) -> Panes {
         View::Run => area.height / 8,
         _ => {
             let rows = |line: &String| line.len().div_ceil(text_width(area).max(1)).max(1);
-            (state.paste.lines().iter().take(8).map(rows).sum::<usize>().min(8) as u16).min(area.height / 8)
+            (state.paste.lines().iter().take(8).map(rows).sum::<usize>().min(8) as u16)
+                .min(area.height / 8)
         }
     };
     let has_paste_box = area.height >= 12 || state.focus == Focus::Paste;
@@ -66,13 +67,15 @@ pub fn panes(state: &State) -> Panes {
         Layout::horizontal([Constraint::Length(width), Constraint::Fill(1)]).areas(body).into()
     } else {
         // A short list of findings leaves its room to the advice.
-        let needed =
-            state.findings().map_or(u16::MAX, |findings| 2 * findings.items.len().min(100) as u16 + 1);
+        let needed = state
+            .findings()
+            .map_or(u16::MAX, |findings| 2 * findings.items.len().min(100) as u16 + 1);
         cut(body, (body.height / 5 * 2).min(needed).max(5))
     };
     // The search box lends its lower border to the list.
     (panes.search, panes.list) = cut(left, if state.view == View::Browse { 2 } else { 0 });
-    let has_snippet = state.detail.record.as_ref().is_some_and(|record| record.place.source_code.is_some());
+    let has_snippet =
+        state.detail.record.as_ref().is_some_and(|record| record.place.source_code.is_some());
     let source_height = match () {
         () if right.height < 10 || (!is_wide && area.height < FULL_STACK_HEIGHT) => {
             right.height * u16::from(state.focus == Focus::Source)

@@ -15,7 +15,11 @@ pub struct Library {
 impl Library {
     pub fn new(catalog: Catalog) -> Arc<Self> {
         let catalog = Arc::new(catalog);
-        Arc::new(Self { searcher: Searcher::new(catalog.clone()), catalog, decoder: OnceLock::new() })
+        Arc::new(Self {
+            searcher: Searcher::new(catalog.clone()),
+            catalog,
+            decoder: OnceLock::new(),
+        })
     }
 
     /// Built on first use, by a worker, so that the first frame does not wait for it.

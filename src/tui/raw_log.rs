@@ -45,8 +45,10 @@ impl RawLog {
 
     /// Numbers and texts, from the kept line at `position` on.
     pub fn lines_from(&self, position: usize) -> impl Iterator<Item = (u64, &str)> {
-        let finished =
-            self.lines.range(position.min(self.lines.len())..).map(|(number, line)| (*number, &**line));
+        let finished = self
+            .lines
+            .range(position.min(self.lines.len())..)
+            .map(|(number, line)| (*number, &**line));
         finished.chain(self.splitter.unfinished())
     }
 
@@ -64,8 +66,9 @@ impl RawLog {
         let gone = lines.peek().map_or(0, |(number, _)| number - 1);
         let mut text = String::new();
         while let Some((number, line)) = lines.next() {
-            let is_ended =
-                lines.peek().map_or(self.splitter.unfinished().is_none(), |(next, _)| *next > number);
+            let is_ended = lines
+                .peek()
+                .map_or(self.splitter.unfinished().is_none(), |(next, _)| *next > number);
             text.extend([line, if is_ended { "\n" } else { "" }]);
         }
         (gone, text)

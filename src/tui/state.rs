@@ -199,7 +199,9 @@ impl State {
         match self.view {
             View::Browse if self.offered_tags.is_empty() => (self.selected_hit, self.hits.len()),
             View::Browse => (self.selected_tag, self.offered_tags.len()),
-            _ => self.findings().map_or((0, 0), |findings| (findings.selected, findings.items.len())),
+            _ => {
+                self.findings().map_or((0, 0), |findings| (findings.selected, findings.items.len()))
+            }
         }
     }
 
@@ -225,8 +227,8 @@ impl State {
         let last_word = self.query_text().rsplit(' ').next().unwrap_or_default();
         let typed_tag = last_word.trim_start_matches('!').strip_prefix('#');
         // Once a whole tag is typed, its records matter more than longer tags.
-        let unfinished =
-            typed_tag.filter(|typed| !searcher.tags(typed).any(|(tag, _)| tag.eq_ignore_ascii_case(typed)));
+        let unfinished = typed_tag
+            .filter(|typed| !searcher.tags(typed).any(|(tag, _)| tag.eq_ignore_ascii_case(typed)));
         self.offered_tags = unfinished
             .into_iter()
             .flat_map(|typed| searcher.tags(typed))
@@ -255,9 +257,10 @@ impl State {
             Some(findings) => findings
                 .selection()
                 .map(|(finding, part)| Detail::of_finding(catalog, finding, part, self.site)),
-            None if self.view == View::Browse => {
-                self.hits.get(self.selected_hit).map(|row| Detail::of_record(catalog.entry(*row).record()))
-            }
+            None if self.view == View::Browse => self
+                .hits
+                .get(self.selected_hit)
+                .map(|row| Detail::of_record(catalog.entry(*row).record())),
             None => None,
         };
         self.detail = detail.unwrap_or_default();

@@ -23,8 +23,9 @@ impl Theme {
     /// Without colours nothing may rely on one: crossterm drops bold and reverse from such cells.
     pub fn new(has_color: bool) -> Self {
         let plain = Style::new();
-        let colored =
-            |index: u8, otherwise: Style| if has_color { plain.fg(Color::Indexed(index)) } else { otherwise };
+        let colored = |index: u8, otherwise: Style| {
+            if has_color { plain.fg(Color::Indexed(index)) } else { otherwise }
+        };
         Self {
             accent: colored(32, plain.bold()),
             faint: colored(244, plain.dim()),

@@ -23,14 +23,18 @@ fn explain_prints_the_contracts_json() {
             .for_each(|(key, value)| assert_eq!(found.get(key), Some(value), "{key}"));
     }
     let other = &finding["chain"][1]["alternatives"][0];
-    assert_eq!((&other["filePath"], &other["lineNumber"]), (&json!("cmd/kops/sand_wall.go"), &json!(11)));
+    assert_eq!(
+        (&other["filePath"], &other["lineNumber"]),
+        (&json!("cmd/kops/sand_wall.go"), &json!(11))
+    );
     assert_eq!(other["id"].as_str().unwrap().len(), 16);
 }
 
 #[test]
 fn a_fresh_install_answers_a_whole_run_without_the_network_or_a_data_folder() {
     let machine = Machine::new();
-    let report = machine.run(&["explain", "--json", "--file", &format!("{FIXTURES}/denied-run.log")]).json();
+    let report =
+        machine.run(&["explain", "--json", "--file", &format!("{FIXTURES}/denied-run.log")]).json();
     let failure = &report["findings"][0];
     assert_eq!((&failure["line"], failure["chain"].as_array().unwrap().len()), (&json!(15), 3));
     assert!(failure["cause"]["solutions"].to_string().contains("Allow `iam:CreateRole`"));
@@ -55,7 +59,10 @@ fn text_a_file_and_any_pipe_give_the_same_answer() {
 fn nothing_found_is_1_and_an_error_is_2() {
     let machine = Machine::new();
     let none = machine.run(&["explain", "--json", "all is well"]);
-    assert_eq!((none.code, &serde_json::from_str::<Value>(&none.out).unwrap()["findings"]), (1, &json!([])));
+    assert_eq!(
+        (none.code, &serde_json::from_str::<Value>(&none.out).unwrap()["findings"]),
+        (1, &json!([]))
+    );
     let none = machine.run(&["search", "--json", "'zzzzzz"]);
     assert_eq!((none.code, none.out.trim()), (1, "[]"));
     assert_eq!(machine.run(&["show", "no-such-slug"]).code, 1);
@@ -68,7 +75,10 @@ fn nothing_found_is_1_and_an_error_is_2() {
 fn search_show_and_export_agree_on_a_record() {
     let machine = Machine::indexed();
     let record = machine.run(&["show", INDEXED_SLUG, "--json"]).json();
-    assert_eq!(machine.run(&["search", "drying coats", "--json", "--limit", "1"]).json(), json!([record]));
+    assert_eq!(
+        machine.run(&["search", "drying coats", "--json", "--limit", "1"]).json(),
+        json!([record])
+    );
     assert_eq!(
         machine.run(&["show", &format!("{}:36", record["id"].as_str().unwrap()), "--json"]).json(),
         record
@@ -84,20 +94,28 @@ fn search_show_and_export_agree_on_a_record() {
         serde_json::from_str(include_str!("../../assets/seeds/000_29f661684af48a5b.txt")).unwrap();
     assert!(seed["record"].as_object().unwrap().keys().all(|field| record.get(field).is_some()));
     let line = machine.run(&["search", INDEXED_SLUG]).ok();
-    assert_eq!(line, format!("{INDEXED_SLUG}\tdrying timed out after %d coats\tpkg/paint/mixer.go:36\n"));
+    assert_eq!(
+        line,
+        format!("{INDEXED_SLUG}\tdrying timed out after %d coats\tpkg/paint/mixer.go:36\n")
+    );
 }
 
 #[test]
 fn a_site_without_advice_shows_facts_and_source_only() {
     let shown = Machine::indexed().run(&["show", "preparing-wall-q-w"]).ok();
-    assert!(shown.contains("failed call  paint.Mix(wall)") && shown.contains(">    14  "), "{shown}");
+    assert!(
+        shown.contains("failed call  paint.Mix(wall)") && shown.contains(">    14  "),
+        "{shown}"
+    );
     assert!(!shown.contains("Solutions"));
 }
 
 #[test]
 fn no_format_passes_on_escapes_and_reports_mask_secrets() {
     let machine = Machine::new();
-    let text = format!("{SEED_CHAIN} \x1b]52;c;AAAA\x07\u{9b}2J\u{202e} AWS_SECRET_ACCESS_KEY=wJalrXUtnFEMI");
+    let text = format!(
+        "{SEED_CHAIN} \x1b]52;c;AAAA\x07\u{9b}2J\u{202e} AWS_SECRET_ACCESS_KEY=wJalrXUtnFEMI"
+    );
     for format in [&["explain"][..], &["explain", "--json"], &["explain", "--markdown"]] {
         let out = machine.pipe(text.as_bytes(), format).ok();
         assert!(

@@ -12,8 +12,10 @@ fn the_latest_release_is_found_and_streamed() {
     machine.server.serve(ARCHIVE, [Reply::redirect("/codeload")]);
     machine.server.serve("/codeload", [Reply::ok(archive::sample())]);
     assert!(machine.run(&["index"]).ok().starts_with("Indexed kops v1.99.0: 10 error sites"));
-    let link =
-        format!("https://github.com/kubernetes/kops/blob/{}/pkg/paint/mixer.go#L18-L51", archive::COMMIT);
+    let link = format!(
+        "https://github.com/kubernetes/kops/blob/{}/pkg/paint/mixer.go#L18-L51",
+        archive::COMMIT
+    );
     assert_eq!(machine.run(&["show", INDEXED_SLUG, "--json"]).json()["githubUrl"], link);
 }
 

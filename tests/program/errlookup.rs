@@ -31,8 +31,8 @@ fn synced() -> Machine {
 #[test]
 fn synced_records_match_real_output_and_keep_unknown_fields() {
     let machine = synced();
-    let hop =
-        &machine.run(&["explain", "--json", "the roller is dry: again"]).json()["findings"][0]["chain"][0];
+    let hop = &machine.run(&["explain", "--json", "the roller is dry: again"]).json()["findings"]
+        [0]["chain"][0];
     assert_eq!((&hop["id"], &hop["solutions"]), (&json!("00000000000000aa"), &json!(["Wet it."])));
     let shown = machine.run(&["show", SLUG]).ok();
     assert!(shown.contains("ErrLookup (model-written)") && !shown.contains("See trigger"));
@@ -47,7 +47,10 @@ fn only_a_new_dataset_or_a_damaged_copy_is_downloaded() {
     assert_eq!(downloads(), 1);
     machine.write("home/errlookup.jsonl", "{}");
     assert!(
-        machine.run(&["search", "roller"]).err.contains("are corrupt; fetch them again with `kopsdex sync`")
+        machine
+            .run(&["search", "roller"])
+            .err
+            .contains("are corrupt; fetch them again with `kopsdex sync`")
     );
     machine.run(&["sync"]).ok();
     publish_manifest(&machine, 2, "two");

@@ -12,7 +12,9 @@ fn git(machine: &Machine, arguments: &str) -> String {
 fn any_ref_of_a_clone_is_indexed_without_touching_it() {
     let machine = Machine::new();
     machine.write("clone/pkg/paint/mixer.go", archive::MIXER);
-    ["init", "add .", "commit -m first", "tag 1.8.1"].iter().for_each(|step| drop(git(&machine, step)));
+    ["init", "add .", "commit -m first", "tag 1.8.1"]
+        .iter()
+        .for_each(|step| drop(git(&machine, step)));
     machine.write("clone/pkg/paint/mixer.go", [b"\n\n", archive::MIXER].concat());
     let before = machine.files("clone");
     let show = || machine.run(&["show", INDEXED_SLUG, "--json"]).json();
@@ -25,7 +27,9 @@ fn any_ref_of_a_clone_is_indexed_without_touching_it() {
     // The edited work tree is no commit, so it has no permalink.
     machine.run(&["index", "--from", "clone"]).ok();
     assert_eq!((&show()["lineNumber"], &show()["githubUrl"]), (&38.into(), &"".into()));
-    machine.run(&["index", "v9.9.9", "--from", "clone"]).fails_with("has no tag, branch or commit v9.9.9");
+    machine
+        .run(&["index", "v9.9.9", "--from", "clone"])
+        .fails_with("has no tag, branch or commit v9.9.9");
     assert!(machine.files("clone") == before && machine.server.requests().is_empty());
 }
 
@@ -34,14 +38,21 @@ fn an_archive_on_disk_names_its_version_and_its_paths_go_nowhere() {
     let machine = Machine::new();
     let paths = ["kops/pkg/mixer.go", "kops/../../escaped.go", "/absolute.go", "../escaped.go"];
     machine.write("kops-1.30.4.tar.gz", archive::of(&paths.map(|path| (path, archive::MIXER))));
-    assert!(machine.run(&["index", "--from", "kops-1.30.4.tar.gz"]).ok().contains("v1.30.4: 10 error sites"));
+    assert!(
+        machine
+            .run(&["index", "--from", "kops-1.30.4.tar.gz"])
+            .ok()
+            .contains("v1.30.4: 10 error sites")
+    );
     assert_eq!(machine.files("").len(), 3);
 }
 
 #[test]
 fn a_version_name_cannot_leave_the_data_folder() {
     let machine = Machine::new();
-    for name in ["../../x", machine.path("x").to_str().unwrap(), "a/../../b", "a\\b", ".", &"v".repeat(300)] {
+    for name in
+        ["../../x", machine.path("x").to_str().unwrap(), "a/../../b", "a\\b", ".", &"v".repeat(300)]
+    {
         machine.run(&["index", name, "--from", SOURCE]).fails_with("is not a version name");
         machine.run(&["sources", "remove", name]).fails_with("is not a version name");
     }
@@ -53,12 +64,16 @@ fn versions_are_listed_selected_and_removed() {
     let machine = Machine::indexed();
     machine.run(&["index", "release/x", "--from", SOURCE]).ok();
     let in_use = |more: &[&str]| {
-        machine.run(&[&["show", INDEXED_SLUG, "--json"], more].concat()).json()["kopsVersion"].clone()
+        machine.run(&[&["show", INDEXED_SLUG, "--json"], more].concat()).json()["kopsVersion"]
+            .clone()
     };
     assert_eq!([in_use(&[]), in_use(&["--kops", "1.99.0"])], ["release/x", "v1.99.0"]);
     machine.run(&["sources", "use", "1.99.0"]).ok();
     let table = machine.run(&["sources"]).ok();
-    assert!(table.contains("*  v1.99.0    21 ") && table.contains("\n   release/x  21 "), "{table}");
+    assert!(
+        table.contains("*  v1.99.0    21 ") && table.contains("\n   release/x  21 "),
+        "{table}"
+    );
     machine.run(&["sources", "remove", "v1.99.0"]).ok();
     assert_eq!(in_use(&[]), "release/x");
 }
@@ -67,9 +82,11 @@ fn versions_are_listed_selected_and_removed() {
 fn a_damaged_or_newer_index_is_named_with_its_mend_and_the_rest_still_works() {
     let machine = Machine::indexed();
     let whole = std::fs::read(machine.path("home/indexes/v1.99.0.index")).unwrap();
-    for (content, fault) in
-        [(&whole[..900], "is corrupt"), (b"", "is corrupt"), (b"kopsdex-index 2\n", "newer kopsdex")]
-    {
+    for (content, fault) in [
+        (&whole[..900], "is corrupt"),
+        (b"", "is corrupt"),
+        (b"kopsdex-index 2\n", "newer kopsdex"),
+    ] {
         machine.write("home/indexes/v1.99.0.index", content);
         let outcome = machine.run(&["search", "user-data"]);
         assert!(

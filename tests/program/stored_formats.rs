@@ -23,7 +23,8 @@ fn a_version_1_data_folder_opens_whole() {
         json!(["Wet it."])
     );
     // The call graph picks the second of two sites with this text.
-    let report =
-        machine.run(&["explain", "--json", "rinsing the sanded wall: the bucket lid is stuck: x"]).json();
+    let report = machine
+        .run(&["explain", "--json", "rinsing the sanded wall: the bucket lid is stuck: x"])
+        .json();
     assert_eq!(report["findings"][0]["chain"][1]["lineNumber"], 24);
 }

@@ -24,8 +24,10 @@ fn a_message_and_a_solution_make_a_record_and_data_overrides_the_folder() {
 #[test]
 fn a_bad_record_is_a_warning_when_used_and_a_fault_when_checked() {
     let machine = Machine::new();
-    machine
-        .write("team.json", "{\"message\": \"a\", \"lineNumber\": []}\n{\"message\": \"the roller is dry\"}");
+    machine.write(
+        "team.json",
+        "{\"message\": \"a\", \"lineNumber\": []}\n{\"message\": \"the roller is dry\"}",
+    );
     let fault = "team.json:1:1: record skipped: `lineNumber` must be a whole number";
     let shown = machine.run(&["show", "the-roller-is-dry", "--data", "team.json"]);
     assert_eq!((shown.code, shown.err), (0, format!("kopsdex: warning: {fault}\n")));

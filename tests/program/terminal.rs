@@ -41,7 +41,10 @@ fn search_paste_copy_and_quit() {
 fn a_long_paste_without_brackets_arrives_whole() {
     let machine = Machine::new();
     let mut terminal = Terminal::browse(&machine, BROWSER);
-    terminal.send(&format!("{}{SEED_CHAIN}\r", "quit? q, then Enter: nothing here is a key\r".repeat(60)));
+    terminal.send(&format!(
+        "{}{SEED_CHAIN}\r",
+        "quit? q, then Enter: nothing here is a key\r".repeat(60)
+    ));
     terminal.wait_for("line 61");
     terminal.wait_for("n-0 · ab12");
 }
@@ -70,7 +73,8 @@ fn ctrl_c_and_signals_restore_the_terminal() {
 #[test]
 fn ctrl_z_gives_the_terminal_back_and_fg_takes_it_again() {
     let machine = Machine::new();
-    let mut terminal = Terminal::browse(&machine, &format!("{BROWSER}; echo 'in the shell'; read _; fg"));
+    let mut terminal =
+        Terminal::browse(&machine, &format!("{BROWSER}; echo 'in the shell'; read _; fg"));
     terminal.send(CTRL_Z);
     terminal.wait_for("in the shell");
     terminal.assert_restored();
@@ -90,8 +94,13 @@ fn the_process_ends_when_its_terminal_closes_even_with_no_signal() {
     let machine = Machine::new();
     let size = portable_pty::PtySize::default();
     let pair = portable_pty::native_pty_system().openpty(size).unwrap();
-    let device =
-        || std::fs::File::options().read(true).write(true).open(pair.master.tty_name().unwrap()).unwrap();
+    let device = || {
+        std::fs::File::options()
+            .read(true)
+            .write(true)
+            .open(pair.master.tty_name().unwrap())
+            .unwrap()
+    };
     // It is not the terminal's foreground job, so closing the terminal sends it no SIGHUP.
     let mut command = machine.command(crate::support::KOPSDEX, &[]);
     let mut child = command.stdin(device()).stdout(device()).stderr(Stdio::null()).spawn().unwrap();
@@ -113,12 +122,16 @@ fn a_panic_restores_the_terminal_before_its_message() {
 #[test]
 fn a_dumb_terminal_is_told_so_and_still_gets_answers() {
     let machine = Machine::new();
-    let terminal =
-        Terminal::run(&machine, &format!("export TERM=dumb; echo '{SEED_CHAIN}' | {BROWSER}; {BROWSER}"));
+    let terminal = Terminal::run(
+        &machine,
+        &format!("export TERM=dumb; echo '{SEED_CHAIN}' | {BROWSER}; {BROWSER}"),
+    );
     terminal.wait_for_exit(2);
     let written = terminal.written();
     assert!(
-        written.contains("└ reading expected") && written.contains("TERM=dumb") && !written.contains('\x1b')
+        written.contains("└ reading expected")
+            && written.contains("TERM=dumb")
+            && !written.contains('\x1b')
     );
 }
 
@@ -156,8 +169,11 @@ fn ctrl_c_interrupts_a_live_run_too() {
 #[test]
 fn a_version_is_downloaded_cancelled_and_switched_to_in_place() {
     let machine = Machine::indexed();
-    let replies =
-        [Reply::stalling(&archive::sample()[..400]), Reply::new(403, "", ""), Reply::ok(archive::sample())];
+    let replies = [
+        Reply::stalling(&archive::sample()[..400]),
+        Reply::new(403, "", ""),
+        Reply::ok(archive::sample()),
+    ];
     machine.server.serve("/archive/refs/tags/v1.30.4.tar.gz", replies);
     machine.write("home/indexes/v1.99.0.index", "damaged");
     let mut terminal = Terminal::browse(&machine, BROWSER);

@@ -12,8 +12,8 @@ fn is_separator(haystack: &Haystack, at: usize) -> bool {
 impl ChainReader<'_> {
     pub(super) fn find_list_breaks(&self) -> Vec<usize> {
         let haystack = self.haystack;
-        let separators =
-            memchr::memchr2_iter(b',', b';', &haystack.squeezed).filter(|at| is_separator(haystack, *at));
+        let separators = memchr::memchr2_iter(b',', b';', &haystack.squeezed)
+            .filter(|at| is_separator(haystack, *at));
         let separators: Vec<usize> = separators.chain([haystack.len()]).collect();
         let is_break = |[at, next]: &&[usize; 2]| {
             let mut starts = self.starts_in(&(at + 1..*next)).iter();
@@ -28,7 +28,8 @@ impl ChainReader<'_> {
         let haystack = self.haystack;
         let is_bracketed = haystack.byte(span.start) == b'[';
         let inside = span.start + usize::from(is_bracketed)..span.end;
-        let first_break = self.list_breaks.get(self.list_breaks.partition_point(|at| *at < span.start));
+        let first_break =
+            self.list_breaks.get(self.list_breaks.partition_point(|at| *at < span.start));
         if !is_bracketed && first_break.is_none_or(|at| *at >= span.end) {
             return None;
         }
@@ -42,8 +43,11 @@ impl ChainReader<'_> {
         let is_separator = |at: &usize| is_separator(haystack, *at);
         let mut members: Vec<Span> = Vec::new();
         let mut start = inside.start;
-        for separator in haystack.top_level(inside.clone()).filter(is_separator).take(4 * MAX_MEMBERS) {
-            if members.len() < MAX_MEMBERS && self.divides(start..separator, inside.end, is_bracketed, depth)
+        for separator in
+            haystack.top_level(inside.clone()).filter(is_separator).take(4 * MAX_MEMBERS)
+        {
+            if members.len() < MAX_MEMBERS
+                && self.divides(start..separator, inside.end, is_bracketed, depth)
             {
                 members.push(start..separator);
                 start = separator + 1;
@@ -57,7 +61,8 @@ impl ChainReader<'_> {
             .into_iter()
             .map(|member| (haystack.text(&member).to_owned(), self.read(member, depth + 1)))
             .collect();
-        let score = members.iter().filter_map(|(_, node)| node.as_ref()).map(|node| node.score).sum();
+        let score =
+            members.iter().filter_map(|(_, node)| node.as_ref()).map(|node| node.score).sum();
         Some(Node { score, span: haystack.source_span(&span), form: Form::Many(members) })
     }
 
@@ -68,7 +73,8 @@ impl ChainReader<'_> {
             return is_bracketed || self.field_at(member.start).is_some();
         }
         // Members often begin alike; without brackets it takes more to be sure.
-        let opening = |at: usize| self.haystack.squeezed.get(at..at + if is_bracketed { 8 } else { 20 });
+        let opening =
+            |at: usize| self.haystack.squeezed.get(at..at + if is_bracketed { 8 } else { 20 });
         if opening(next).is_some() && opening(member.start) == opening(next) {
             return true;
         }
@@ -77,9 +83,9 @@ impl ChainReader<'_> {
             .top_level(next..list_end)
             .find(|at| self.haystack.byte(*at) == b',')
             .unwrap_or(list_end);
-        let begins_known = [next_end, list_end]
-            .into_iter()
-            .any(|end| self.anchored(next..end, depth + 1).is_some_and(|node| node.is_convincing()));
+        let begins_known = [next_end, list_end].into_iter().any(|end| {
+            self.anchored(next..end, depth + 1).is_some_and(|node| node.is_convincing())
+        });
         if !begins_known && !is_bracketed {
             return false;
         }

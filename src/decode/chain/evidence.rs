@@ -21,11 +21,14 @@ impl Evidence {
         match self.strength {
             Strength::Strong => Some(true),
             // Behind an unknown prefix a whole message can still be offered.
-            Strength::Medium if !is_placed && !self.is_nested && !self.has_exact_inner && self.ends_well => {
+            Strength::Medium
+                if !is_placed && !self.is_nested && !self.has_exact_inner && self.ends_well =>
+            {
                 Some(false)
             }
             Strength::Medium
-                if !(is_placed || self.has_exact_inner) || !(self.ends_well || self.ends_clause) =>
+                if !(is_placed || self.has_exact_inner)
+                    || !(self.ends_well || self.ends_clause) =>
             {
                 None
             }
@@ -36,7 +39,9 @@ impl Evidence {
             ),
             Strength::Weak if !is_placed || !self.ends_well => None,
             Strength::Weak if self.has_exact_inner => Some(!self.has_misfit),
-            Strength::Weak if !self.is_anchored || (self.has_leading_hole && self.has_misfit) => None,
+            Strength::Weak if !self.is_anchored || (self.has_leading_hole && self.has_misfit) => {
+                None
+            }
             Strength::Weak => Some(!self.has_misfit && !self.has_leading_hole),
         }
     }

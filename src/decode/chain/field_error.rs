@@ -27,14 +27,17 @@ pub struct FieldError {
 
 /// Every field error's head in the text, in order.
 pub fn find_all(haystack: &Haystack) -> Vec<FieldError> {
-    memchr::memchr_iter(b':', &haystack.squeezed).filter_map(|colon| at_colon(haystack, colon)).collect()
+    memchr::memchr_iter(b':', &haystack.squeezed)
+        .filter_map(|colon| at_colon(haystack, colon))
+        .collect()
 }
 
 fn at_colon(haystack: &Haystack, colon: usize) -> Option<FieldError> {
     let (kind, has_value, kind_end) = KINDS.iter().find_map(|(kind, has_value)| {
         let mut letters = (colon + 1..).zip(kind.bytes().filter(|letter| *letter != b' '));
-        let is_there =
-            letters.all(|(at, letter)| haystack.source.as_bytes().get(haystack.offset(at)) == Some(&letter));
+        let is_there = letters.all(|(at, letter)| {
+            haystack.source.as_bytes().get(haystack.offset(at)) == Some(&letter)
+        });
         is_there.then(|| (*kind, *has_value, colon + 1 + kind.len() - kind.matches(' ').count()))
     })?;
     let is_path_byte = |at: &usize| matches!(haystack.byte(*at), b'a'..=b'z' | b'0'..=b'9' | b'.' | b'[' | b']' | b'-' | b'_' | b'/' | b'*' | b'<' | b'>');
@@ -42,14 +45,19 @@ fn at_colon(haystack: &Haystack, colon: usize) -> Option<FieldError> {
     while start > 0 && colon - start < MAX_PATH_BYTES && is_path_byte(&(start - 1)) {
         start -= 1;
         // A break inside a path is a hard wrap, unless the path is whole without what is above it.
-        let is_wrapped = haystack.gap(start) == "\n" && start > 0 && !haystack.starts_with(start, b"spec.");
+        let is_wrapped =
+            haystack.gap(start) == "\n" && start > 0 && !haystack.starts_with(start, b"spec.");
         if haystack.has_gap(start) && !is_wrapped {
             break;
         }
     }
-    let is_word_before = |word: &[u8]| start >= word.len() && haystack.starts_with(start - word.len(), word);
-    let start =
-        if is_word_before(b"state") { start - 5 } else { start + usize::from(haystack.byte(start) == b'[') };
+    let is_word_before =
+        |word: &[u8]| start >= word.len() && haystack.starts_with(start - word.len(), word);
+    let start = if is_word_before(b"state") {
+        start - 5
+    } else {
+        start + usize::from(haystack.byte(start) == b'[')
+    };
     let is_whole = kind.ends_with("value") || haystack.byte(kind_end) == b':';
     let is_path = haystack.byte(start).is_ascii_alphanumeric()
         && start < colon

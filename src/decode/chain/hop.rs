@@ -29,14 +29,16 @@ impl ChainReader<'_> {
         let (templates, haystack) = (&self.decoder.templates, self.haystack);
         let template = &templates.all[number];
         if depth > 0
-            && !template.has_kind(&self.decoder.catalog, |kind| kind.is_none_or(SiteKind::is_wrappable))
+            && !template
+                .has_kind(&self.decoder.catalog, |kind| kind.is_none_or(SiteKind::is_wrappable))
             && (at > span.start || template.strength(&self.decoder.catalog) < Strength::Strong)
         {
             return None;
         }
         let limit = if span.end == self.message_end { haystack.len() } else { span.end };
         let start = leading.as_ref().map_or(at, |hole| hole.start);
-        let placements = Placer { haystack, templates, template, end: span.end, limit }.place(leading, at);
+        let placements =
+            Placer { haystack, templates, template, end: span.end, limit }.place(leading, at);
         placements
             .into_iter()
             .map(|placement| self.weigh(number, start, placement, span, depth))
@@ -56,7 +58,8 @@ impl ChainReader<'_> {
         let steps = decoder.templates.steps(template);
         let strength = template.strength(&decoder.catalog);
         let mut score =
-            steps.iter().map(|step| decoder.templates.wording(step).len() as i32).sum::<i32>() - HOP_COST;
+            steps.iter().map(|step| decoder.templates.wording(step).len() as i32).sum::<i32>()
+                - HOP_COST;
         let (mut values, mut inner, mut misfits) = (Vec::new(), None::<Rc<Node>>, 0);
         for (hole, filled) in steps.iter().filter_map(|step| step.hole).zip(&placement.holes) {
             let text = haystack.text(filled);
@@ -66,8 +69,8 @@ impl ChainReader<'_> {
             let can_nest = hole.filler != Filler::Number && text.len() > 4 && *filled != *span;
             let reading = can_nest.then(|| self.read(filled.clone(), depth + 1)).flatten();
             // A short template's name, such as `%s` in `error reading %s: %v`, holds no errors.
-            let reading =
-                reading.filter(|node| is_last || (node.is_convincing() && strength > Strength::Weak));
+            let reading = reading
+                .filter(|node| is_last || (node.is_convincing() && strength > Strength::Weak));
             if reading.is_none() {
                 misfits += misfit(hole.filler, text, is_last, strength, hole.verbs)?;
             }
@@ -76,7 +79,9 @@ impl ChainReader<'_> {
             split_values(text, hole.verbs, &mut values);
             // Wording found inside a quoted string is more likely part of that value.
             score -= 2 * i32::from(
-                !is_last && text.starts_with('"') && haystack.quote_end(filled.start, filled.end).is_none(),
+                !is_last
+                    && text.starts_with('"')
+                    && haystack.quote_end(filled.start, filled.end).is_none(),
             );
             // Of two templates with the same wording, the one with a verb for each word is right.
             let own = &values[first_value..];
@@ -86,7 +91,8 @@ impl ChainReader<'_> {
                 own.len() as i32 - 1
             };
         }
-        let mut rest = if placement.end < span.end { haystack.text(&(placement.end..span.end)) } else { "" };
+        let mut rest =
+            if placement.end < span.end { haystack.text(&(placement.end..span.end)) } else { "" };
         let wraps_rest = haystack.byte(placement.end) == b':' && !rest.is_empty();
         if wraps_rest {
             inner = inner.or_else(|| self.read(placement.end + 1..span.end, depth + 1));
@@ -108,7 +114,9 @@ impl ChainReader<'_> {
         };
         let is_exact = if self.is_bare_field(number) {
             // Without a field name of its own it could be any validator's.
-            decoder.templates.wording(&steps[1]).starts_with(b".") && ends_well && placement.has_same_case
+            decoder.templates.wording(&steps[1]).starts_with(b".")
+                && ends_well
+                && placement.has_same_case
         } else {
             evidence.is_exact()? && placement.has_same_case
         };
@@ -119,10 +127,19 @@ impl ChainReader<'_> {
             - 3 * i32::from(!is_exact)
             - 2 * i32::from(!is_anchored)
             - 4 * i32::from(!ends_well);
-        let ends_in_wording = steps[steps.len() - 1].hole.is_none_or(|hole| hole.filler != Filler::Any);
-        let opening = haystack.source_span(&(start..start + decoder.templates.wording(&steps[0]).len()));
-        let hop =
-            RawHop { template: number, values, is_exact, strength, is_anchored, ends_in_wording, opening };
+        let ends_in_wording =
+            steps[steps.len() - 1].hole.is_none_or(|hole| hole.filler != Filler::Any);
+        let opening =
+            haystack.source_span(&(start..start + decoder.templates.wording(&steps[0]).len()));
+        let hop = RawHop {
+            template: number,
+            values,
+            is_exact,
+            strength,
+            is_anchored,
+            ends_in_wording,
+            opening,
+        };
         let end = if wraps_rest { span.end } else { placement.end };
         let span = covering(haystack.source_span(&(start..end)), inner.as_deref());
         Some(Node { score, span, form: Form::Hop { hop, rest: rest.into(), inner } })
@@ -130,13 +147,26 @@ impl ChainReader<'_> {
 }
 
 fn appends_inner(template: &Template, decoder: &Decoder) -> bool {
-    template.has_kind(&decoder.catalog, |kind| matches!(kind, Some(SiteKind::Wrap | SiteKind::StructuredLog)))
+    template.has_kind(&decoder.catalog, |kind| {
+        matches!(kind, Some(SiteKind::Wrap | SiteKind::StructuredLog))
+    })
 }
 
 /// How badly a value that is no error suits its verb; `None` rules the template out.
-fn misfit(filler: Filler, text: &str, is_last: bool, strength: Strength, verbs: u16) -> Option<i32> {
+fn misfit(
+    filler: Filler,
+    text: &str,
+    is_last: bool,
+    strength: Strength,
+    verbs: u16,
+) -> Option<i32> {
     let is_quoted = text.starts_with('"') && (text.ends_with('"') || is_last);
-    let words = text.split(' ').filter(|word| !word.is_empty()).skip(usize::from(verbs) - 1).take(5).count();
+    let words = text
+        .split(' ')
+        .filter(|word| !word.is_empty())
+        .skip(usize::from(verbs) - 1)
+        .take(5)
+        .count();
     let is_placeholder = text.starts_with('<') && text.ends_with('>');
     Some(match filler {
         _ if is_placeholder => 0,
@@ -160,7 +190,8 @@ fn misfit(filler: Filler, text: &str, is_last: bool, strength: Strength, verbs: 
 fn split_values(mut text: &str, verbs: u16, values: &mut Vec<String>) {
     for _ in 1..verbs {
         let quoted = crate::message::verbs::quoted_length(text.as_bytes());
-        let (value, rest) = text.split_at(quoted.or(text.find(char::is_whitespace)).unwrap_or(text.len()));
+        let (value, rest) =
+            text.split_at(quoted.or(text.find(char::is_whitespace)).unwrap_or(text.len()));
         values.push(value.into());
         text = rest.trim_start();
     }

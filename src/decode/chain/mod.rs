@@ -93,7 +93,8 @@ impl<'a> ChainReader<'a> {
             return known.clone();
         }
         let node = self.quoted(&span, depth).or_else(|| {
-            let at_start = self.aggregate(span.clone(), depth).or_else(|| self.anchored(span.clone(), depth));
+            let at_start =
+                self.aggregate(span.clone(), depth).or_else(|| self.anchored(span.clone(), depth));
             let node = match at_start {
                 Some(node) if node.is_convincing() => Some(node),
                 doubtful => better(doubtful, self.floating(span.clone(), depth)),
@@ -115,7 +116,8 @@ impl<'a> ChainReader<'a> {
                 .then(|| crate::message::verbs::unescape(text))
         })?;
         let haystack = Haystack::new(&text);
-        let mut reader = ChainReader { work: self.work / 2, ..ChainReader::new(self.decoder, &haystack) };
+        let mut reader =
+            ChainReader { work: self.work / 2, ..ChainReader::new(self.decoder, &haystack) };
         self.work -= reader.work;
         let inner = reader.read(0..haystack.len(), depth + 1);
         self.work += std::mem::take(&mut reader.work);
@@ -146,13 +148,15 @@ impl<'a> ChainReader<'a> {
 
     /// The best reading that begins exactly at the start of `span`.
     fn anchored(&mut self, span: Span, depth: usize) -> Option<Node> {
-        let mut best = self.field_at(span.start).and_then(|field| self.field_error(&field, span.end, depth));
+        let mut best =
+            self.field_at(span.start).and_then(|field| self.field_error(&field, span.end, depth));
         let mut with_leading_hole = Vec::new();
         let starts = self.starts_in(&span).to_vec();
         for (at, number) in starts {
             if self.has_leading_hole(number) {
-                with_leading_hole
-                    .extend((at > span.start && !self.is_bare_field(number)).then_some((at, number)));
+                with_leading_hole.extend(
+                    (at > span.start && !self.is_bare_field(number)).then_some((at, number)),
+                );
             } else if at == span.start {
                 best = better(best, self.hop(number, None, at, &span, depth));
             }
@@ -160,9 +164,11 @@ impl<'a> ChainReader<'a> {
         // A leading hole could swallow the outer hops, so it gets the span only if nothing else does.
         let is_taken = best.as_ref().is_some_and(Node::is_convincing);
         for (at, number) in with_leading_hole {
-            let is_list = self.haystack.byte(span.start) == b'[' && self.haystack.byte(at - 1) == b']';
+            let is_list =
+                self.haystack.byte(span.start) == b'[' && self.haystack.byte(at - 1) == b']';
             let passes_on = self.haystack.byte(at) == b':' || self.haystack.byte(at) == b'(';
-            if self.clause_start_before(at, span.start) == span.start || (!is_taken && (is_list || passes_on))
+            if self.clause_start_before(at, span.start) == span.start
+                || (!is_taken && (is_list || passes_on))
             {
                 best = better(best, self.hop(number, Some(span.start..at), at, &span, depth));
             }
@@ -186,9 +192,14 @@ impl<'a> ChainReader<'a> {
     /// The first reading that begins later in `span`, after text that is not kops's.
     fn floating(&mut self, span: Span, depth: usize) -> Option<Node> {
         let mut options: Vec<(usize, Option<(usize, usize)>)> = Vec::new();
-        for &(at, number) in self.starts_in(&span).iter().filter(|(_, number)| !self.is_bare_field(*number)) {
-            let start =
-                if self.has_leading_hole(number) { self.clause_start_before(at, span.start) } else { at };
+        for &(at, number) in
+            self.starts_in(&span).iter().filter(|(_, number)| !self.is_bare_field(*number))
+        {
+            let start = if self.has_leading_hole(number) {
+                self.clause_start_before(at, span.start)
+            } else {
+                at
+            };
             options.push((start, Some((at, number))));
         }
         options.extend(self.fields.iter().map(|field| (field.path.start, None)));
@@ -204,13 +215,19 @@ impl<'a> ChainReader<'a> {
             }
             let list_start = start - usize::from(self.haystack.byte(start - 1) == b'[');
             let node =
-                self.aggregate(list_start..span.end, depth).filter(Node::is_exact).or_else(|| match option {
-                    Some((at, number)) => {
-                        self.hop(number, self.has_leading_hole(number).then_some(start..at), at, &span, depth)
+                self.aggregate(list_start..span.end, depth).filter(Node::is_exact).or_else(|| {
+                    match option {
+                        Some((at, number)) => self.hop(
+                            number,
+                            self.has_leading_hole(number).then_some(start..at),
+                            at,
+                            &span,
+                            depth,
+                        ),
+                        None => self
+                            .field_error(&self.field_at(start)?, span.end, depth)
+                            .filter(|node| node.score > 0),
                     }
-                    None => self
-                        .field_error(&self.field_at(start)?, span.end, depth)
-                        .filter(|node| node.score > 0),
                 });
             if node.as_ref().is_some_and(Node::is_convincing) {
                 settled_at = settled_at.min(start);
@@ -243,6 +260,10 @@ impl<'a> ChainReader<'a> {
             inner: inner.clone(),
         };
         let score = inner.as_ref().map_or(0, |inner| inner.score + field.kind.len() as i32);
-        Some(Node { score, span: covering(self.haystack.source_span(&span), inner.as_deref()), form })
+        Some(Node {
+            score,
+            span: covering(self.haystack.source_span(&span), inner.as_deref()),
+            form,
+        })
     }
 }

@@ -61,7 +61,9 @@ impl Node {
         match &self.form {
             Form::Hop { hop, .. } if hop.is_anchored && hop.opening.contains(&offset) => true,
             Form::Hop { inner, .. } | Form::Field { inner, .. } => inner.iter().any(is_at),
-            Form::Many(members) => members.iter().filter_map(|(_, member)| member.as_ref()).any(is_at),
+            Form::Many(members) => {
+                members.iter().filter_map(|(_, member)| member.as_ref()).any(is_at)
+            }
         }
     }
 

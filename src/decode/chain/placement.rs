@@ -69,7 +69,8 @@ impl Placer<'_> {
         let [step, later @ ..] = steps else { return };
         so_far.has_same_case &= self.haystack.has_case_of(at, self.templates.cased_wording(step));
         let after = at + self.templates.wording(step).len();
-        so_far.has_same_spacing &= self.haystack.source_span(&(at..after)).len() == step.spaced_length;
+        so_far.has_same_spacing &=
+            self.haystack.source_span(&(at..after)).len() == step.spaced_length;
         let Some(next) = later.first() else {
             let hole = step.hole.map(|hole| after..self.last_hole_end(hole.filler, after));
             so_far.end = hole.as_ref().map_or(after, |hole| hole.end);
@@ -79,7 +80,8 @@ impl Placer<'_> {
         };
         let wording = self.templates.wording(next);
         // Values stay within the message; only wording carries it on to a later line.
-        let reach = (self.end.max(after) + wording.len()).max(after + wording.len() + 160).min(self.limit);
+        let reach =
+            (self.end.max(after) + wording.len()).max(after + wording.len() + 160).min(self.limit);
         let past_quotes = self.haystack.quote_end(after, reach).filter(|_| wording[0] != b'"');
         for mut from in past_quotes.into_iter().chain([after]) {
             let before = found.len();
@@ -123,8 +125,9 @@ impl Placer<'_> {
         };
         let own_end = match filler {
             Filler::Quoted => self.haystack.quote_end(start, end),
-            Filler::Number => (start + 1..end)
-                .find(|at| self.haystack.has_gap(*at) || !self.haystack.byte(*at).is_ascii_alphanumeric()),
+            Filler::Number => (start + 1..end).find(|at| {
+                self.haystack.has_gap(*at) || !self.haystack.byte(*at).is_ascii_alphanumeric()
+            }),
             Filler::Any => {
                 (self.template.ends_in_period && end > start && self.haystack.byte(end - 1) == b'.')
                     .then(|| end - 1)
@@ -136,7 +139,9 @@ impl Placer<'_> {
     fn is_clean_end(&self, at: usize) -> bool {
         let is_end = |at: usize| at >= self.end || self.haystack.is_line_break(at);
         (at..at + 4)
-            .take_while(|after| *after == at || b".\"'`])!".contains(&self.haystack.byte(after - 1)))
+            .take_while(|after| {
+                *after == at || b".\"'`])!".contains(&self.haystack.byte(after - 1))
+            })
             .any(is_end)
     }
 }

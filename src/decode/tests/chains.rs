@@ -15,7 +15,10 @@ fn reads_hops_outermost_first_with_their_values() {
 
 #[test]
 fn knows_gos_whole_verb_grammar() {
-    assert_eq!(first("bucket b-1 holds 30 litres, over 100% of the mixer").chain[0].values, ["b-1", "30"]);
+    assert_eq!(
+        first("bucket b-1 holds 30 litres, over 100% of the mixer").chain[0].values,
+        ["b-1", "30"]
+    );
     assert_eq!(
         first("brush *paint.Flat (&{Width:3 Wet:true}) cannot hold oil paint").chain[0].values,
         ["*paint.Flat", "&{Width:3 Wet:true}", "oil"]
@@ -62,8 +65,7 @@ fn each_member_of_an_aggregate_is_a_finding_under_the_outer_hops() {
 
 #[test]
 fn a_field_error_without_kopss_wording_names_the_yaml_field() {
-    let text =
-        r#"Error: spec.networking.subnets[0].type: Unsupported value: "x": supported values: "Public""#;
+    let text = r#"Error: spec.networking.subnets[0].type: Unsupported value: "x": supported values: "Public""#;
     let cause = first(text).cause.unwrap();
     assert!(cause.solutions.concat().contains("`spec.subnets[0].type`"), "{:?}", cause.solutions);
 }
@@ -87,9 +89,14 @@ fn the_cause_is_filled_in_from_the_paste() {
 
 #[test]
 fn a_weak_template_in_foreign_text_is_no_exact_hop() {
-    for text in ["Error: loading chart: directory ./web does not exist", "E: the role does not exist"] {
+    for text in
+        ["Error: loading chart: directory ./web does not exist", "E: the role does not exist"]
+    {
         let report = explain(text);
-        assert!(report.findings.iter().flat_map(messages).all(|hop| hop.starts_with('~')), "{text}");
+        assert!(
+            report.findings.iter().flat_map(messages).all(|hop| hop.starts_with('~')),
+            "{text}"
+        );
     }
 }
 
@@ -119,24 +126,25 @@ fn a_teams_pattern_and_cause_are_used() {
         ]))
         .into(),
     );
-    let finding =
-        &decoder.explain("Error: the bucket lid is stuck: gate 7 shut: route via a;b is down").findings[0];
+    let finding = &decoder
+        .explain("Error: the bucket lid is stuck: gate 7 shut: route via a;b is down")
+        .findings[0];
     assert_eq!(messages(finding), [LID, "gate refused"]);
     assert_eq!(finding.cause.as_ref().unwrap().solutions, ["Run `ping 'a;b'`."]);
 }
 
 #[test]
 fn secrets_are_masked_everywhere_in_a_finding() {
-    let report =
-        explain(r#"Error: preparing wall "a": the bucket lid is stuck: GET https://op:hunter22@proxy: EOF"#);
+    let report = explain(
+        r#"Error: preparing wall "a": the bucket lid is stuck: GET https://op:hunter22@proxy: EOF"#,
+    );
     let json = serde_json::to_string(&report).unwrap();
     assert!(json.contains("op:[masked]@proxy") && !json.contains("hunter22"));
 }
 
 #[test]
 fn errors_joined_without_brackets_are_members_not_nested() {
-    let text =
-        "rinsing the sanded wall: the bucket lid is stuck: red rust; the bucket lid is stuck: old glue";
+    let text = "rinsing the sanded wall: the bucket lid is stuck: red rust; the bucket lid is stuck: old glue";
     let lids: Vec<_> =
         explain(text).findings.iter().map(|finding| finding.chain[1].values.concat()).collect();
     assert_eq!(lids, ["red rust", "old glue"]);

@@ -16,7 +16,9 @@ fn reads_structured_lines() {
     let quoted = serde_json::to_string(ERROR).unwrap();
     for text in [
         format!(r#"{{"level":"error","ts":1.5,"msg":"Reconciler error","error":{quoted}}}"#),
-        format!(r#"E0102 03:04:05.000006 1 controller.go:316] "Reconciler error" err={quoted} name="a""#),
+        format!(
+            r#"E0102 03:04:05.000006 1 controller.go:316] "Reconciler error" err={quoted} name="a""#
+        ),
         format!(r#"time=2026-01-02T03:04:05Z level=error msg={quoted}"#),
         format!(r#"fatal: [localhost]: FAILED! => {{"changed": true, "stderr": {quoted}}}"#),
     ] {
@@ -85,7 +87,8 @@ fn a_panic_names_its_first_kops_frame() {
 
 #[test]
 fn a_wrap_inside_a_hops_opening_words_starts_no_other_message() {
-    let wordings = ["error lifting the tin %s: %v", "lifting the tin %s: %v", "the handle of %s broke off"];
+    let wordings =
+        ["error lifting the tin %s: %v", "lifting the tin %s: %v", "the handle of %s broke off"];
     let records = wordings.iter().map(|wording| serde_json::json!({"message": wording})).collect();
     let decoder = Decoder::new(crate::catalog::tests::sample_catalog(records).into());
     let text = "Error: preparing wall \"north-wing-hall\": error\nlifting the tin a: the handle of\nthe-tin-on-the-top-shelf broke off";

@@ -21,7 +21,8 @@ static DECODER: LazyLock<Decoder> = LazyLock::new(|| {
     let mut causes = built_in::advice();
     causes.records.retain(|(record, _)| record.is_cause());
     Decoder::new(
-        Catalog::new(Layers { index: Some(sample_index()), built_in: causes, ..Layers::default() }).into(),
+        Catalog::new(Layers { index: Some(sample_index()), built_in: causes, ..Layers::default() })
+            .into(),
     )
 });
 
@@ -37,7 +38,11 @@ fn first(text: &str) -> Finding {
 /// An approximate hop's message begins with `~`.
 fn messages(finding: &Finding) -> Vec<String> {
     let mark = |kind| if kind == MatchKind::Exact { "" } else { "~" };
-    finding.chain.iter().map(|hop| format!("{}{}", mark(hop.match_kind), hop.error_message)).collect()
+    finding
+        .chain
+        .iter()
+        .map(|hop| format!("{}{}", mark(hop.match_kind), hop.error_message))
+        .collect()
 }
 
 #[track_caller]

@@ -19,7 +19,10 @@ const LEAVES: [(&str, &str); 4] = [
         "bucket %s holds %d litres, over 100%% of the mixer",
         "bucket NAME holds 21 litres, over 100% of the mixer",
     ),
-    ("a wall needs at least one coat", "spec.coats: Invalid value: \"NAME\": a wall needs at least one coat"),
+    (
+        "a wall needs at least one coat",
+        "spec.coats: Invalid value: \"NAME\": a wall needs at least one coat",
+    ),
     (LID, "the bucket lid is stuck: NAME"),
 ];
 const PREFIXES: [&str; 11] = [

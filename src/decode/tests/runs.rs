@@ -6,8 +6,9 @@ use crate::decode::Session;
 use crate::decode::tally::MAX_FINDINGS;
 
 fn retry(task: &str, turn: usize) -> String {
-    let reason =
-        format!("error raising the ladder: api error Throttling: Rate exceeded, RequestID: r-{turn}x");
+    let reason = format!(
+        "error raising the ladder: api error Throttling: Rate exceeded, RequestID: r-{turn}x"
+    );
     let progress = format!("I0102 03:04:05.000006    4102 mixer.go:31] Drying coat {turn}\n");
     progress
         + &warning(
@@ -25,7 +26,10 @@ fn the_failure_comes_first_with_the_folded_retries_as_its_reason() {
     let report = explain(&(retries() + "Error: drying timed out after 12 coats\n"));
     let [failure, reason] = &report.findings[..] else { panic!("{report:#?}") };
     assert_eq!((failure.line, failure.severity), (25, Severity::Error));
-    assert_eq!((reason.line, reason.count, messages(reason)), (2, 12, vec![TASK.into(), LADDER.into()]));
+    assert_eq!(
+        (reason.line, reason.count, messages(reason)),
+        (2, 12, vec![TASK.into(), LADDER.into()])
+    );
     assert_eq!(failure.related[0].text, reason.text);
 }
 
@@ -37,7 +41,8 @@ fn different_resources_are_not_folded() {
 #[test]
 fn a_successful_run_has_nothing_above_warning() {
     let error = "E0102 03:04:05.000006 1 mixer.go:9] the bucket lid is stuck: rust\n";
-    let report = explain(&(retries() + error + "\nCluster changes have been applied to the cloud.\n"));
+    let report =
+        explain(&(retries() + error + "\nCluster changes have been applied to the cloud.\n"));
     assert_eq!(
         report.findings.iter().map(|finding| finding.severity).collect::<Vec<_>>(),
         [Severity::Warning; 2]
@@ -46,10 +51,8 @@ fn a_successful_run_has_nothing_above_warning() {
 
 #[test]
 fn usage_text_and_dumps_are_no_findings() {
-    let usage =
-        "Usage:\n  kops paint wall [flags]\n\nFlags:\n      --lid   the bucket lid is stuck: say so\n";
-    let dump =
-        "I0102 03:04:05.000006 1 mixer.go:31] Config: {\n  \"note\": \"name the wall to work on\"\n}\n";
+    let usage = "Usage:\n  kops paint wall [flags]\n\nFlags:\n      --lid   the bucket lid is stuck: say so\n";
+    let dump = "I0102 03:04:05.000006 1 mixer.go:31] Config: {\n  \"note\": \"name the wall to work on\"\n}\n";
     assert!(explain(usage).findings.is_empty() && explain(dump).findings.is_empty());
 }
 
@@ -68,7 +71,10 @@ fn errors_past_the_limit_are_counted_and_the_failure_is_kept() {
     let flood: String = (0..1_500).map(|task| retry(&format!("Ladder/n{task}"), 1)).collect();
     let report = explain(&format!("Error: drying timed out after 2 coats\n{flood}"));
     assert!(report.findings.len() <= MAX_FINDINGS);
-    assert_eq!((report.findings.len() as u64 + report.dropped, report.findings[0].line), (1_501, 1));
+    assert_eq!(
+        (report.findings.len() as u64 + report.dropped, report.findings[0].line),
+        (1_501, 1)
+    );
 }
 
 #[test]

@@ -12,8 +12,14 @@ fn site(text: &str) -> (String, usize) {
 
 #[test]
 fn the_outer_hops_failing_call_decides() {
-    assert_eq!(site(r#"preparing wall "a": the bucket lid is stuck: x"#), ("paint/mixer.go:14".into(), 1));
-    assert_eq!(site("rinsing the sanded wall: the bucket lid is stuck: x"), ("paint/mixer.go:24".into(), 1));
+    assert_eq!(
+        site(r#"preparing wall "a": the bucket lid is stuck: x"#),
+        ("paint/mixer.go:14".into(), 1)
+    );
+    assert_eq!(
+        site("rinsing the sanded wall: the bucket lid is stuck: x"),
+        ("paint/mixer.go:24".into(), 1)
+    );
 }
 
 #[test]
@@ -43,7 +49,8 @@ fn the_subcommand_in_usage_text_decides() {
 
 #[test]
 fn other_line_numbers_suggest_another_version() {
-    let notes = |place| explain(&warning(place, r#"error running task "A/b" (1m left to dry): x"#)).notes;
+    let notes =
+        |place| explain(&warning(place, r#"error running task "A/b" (1m left to dry): x"#)).notes;
     assert_eq!(notes("mixer.go:33"), [""; 0]);
     assert!(notes("mixer.go:80")[0].contains("`kopsdex index VERSION`"));
 }

@@ -57,7 +57,9 @@ pub fn read(compressed: impl Read, sink: FileSink) -> Result<Option<String>> {
             "the archive unpacks to over the limit of 2 GiB; is it kops?"
         );
         allowance.set(entry.size() + MAX_METADATA_BYTES);
-        if entry.header().entry_type() == EntryType::XGlobalHeader && entry.size() < MAX_METADATA_BYTES {
+        if entry.header().entry_type() == EntryType::XGlobalHeader
+            && entry.size() < MAX_METADATA_BYTES
+        {
             commit = recorded_commit(&mut entry);
             continue;
         }
@@ -69,8 +71,9 @@ pub fn read(compressed: impl Read, sink: FileSink) -> Result<Option<String>> {
             // `..` is skipped with every other name that begins with a dot.
             if selection::is_wanted(path) && !full_path.starts_with('/') {
                 let taken = intake.take(path, entry.size(), &mut entry);
-                taken
-                    .map_err(|fault| if fault.is::<io::Error>() { fault.context(DAMAGED) } else { fault })?;
+                taken.map_err(|fault| {
+                    if fault.is::<io::Error>() { fault.context(DAMAGED) } else { fault }
+                })?;
             }
         }
         io::copy(&mut entry, &mut io::sink()).context(DAMAGED)?;
@@ -91,7 +94,8 @@ fn wrapping_folder(first_path: &str) -> String {
 }
 
 fn recorded_commit(entry: &mut Entry<impl Read>) -> Option<String> {
-    let comment = entry.pax_extensions().ok()??.flatten().find(|field| field.key() == Ok("comment"))?;
+    let comment =
+        entry.pax_extensions().ok()??.flatten().find(|field| field.key() == Ok("comment"))?;
     as_commit(comment.value().ok()?)
 }
 
@@ -105,7 +109,8 @@ impl<R: Read> Read for Rationed<'_, R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let length = self.inner.read(buffer)?;
         let left = self.allowance.get().checked_sub(length as u64);
-        self.allowance.set(left.ok_or_else(|| io::Error::other("a header is over the limit of 1 MiB"))?);
+        self.allowance
+            .set(left.ok_or_else(|| io::Error::other("a header is over the limit of 1 MiB"))?);
         Ok(length)
     }
 }

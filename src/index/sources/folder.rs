@@ -13,9 +13,12 @@ use crate::index::{FileSink, selection};
 pub fn read(root: &Path, sink: FileSink) -> Result<()> {
     let mut intake = Intake::new(sink);
     let is_skipped = |entry: &DirEntry| {
-        entry.file_type().is_dir() && selection::is_skipped_folder(&entry.file_name().to_string_lossy())
+        entry.file_type().is_dir()
+            && selection::is_skipped_folder(&entry.file_name().to_string_lossy())
     };
-    for entry in WalkDir::new(root).min_depth(1).into_iter().filter_entry(|entry| !is_skipped(entry)) {
+    for entry in
+        WalkDir::new(root).min_depth(1).into_iter().filter_entry(|entry| !is_skipped(entry))
+    {
         let entry = entry?;
         let steps: Vec<_> =
             entry.path().strip_prefix(root)?.iter().map(|step| step.to_string_lossy()).collect();

@@ -41,7 +41,10 @@ pub fn resolve(clone: &Path, names: &[String]) -> Result<String> {
     let remote = names.iter().map(|name| format!("origin/{name}"));
     let found = names.iter().cloned().chain(remote).find_map(|name| {
         let commit = format!("{name}^{{commit}}");
-        as_commit(&output_of(clone, &["rev-parse", "--verify", "--quiet", "--end-of-options", &commit]).ok()?)
+        as_commit(
+            &output_of(clone, &["rev-parse", "--verify", "--quiet", "--end-of-options", &commit])
+                .ok()?,
+        )
     });
     found.with_context(|| {
         let name = names.first().map_or("", String::as_str);
@@ -62,7 +65,8 @@ pub fn head_name(clone: &Path) -> Option<String> {
 /// The checked-out commit, unless Go files differ from it: their lines would not fit a permalink.
 pub fn clean_head(clone: &Path) -> Option<String> {
     let changes =
-        output_of(clone, &["-c", "core.fsmonitor=false", "status", "--porcelain", "--", "*.go"]).ok()?;
+        output_of(clone, &["-c", "core.fsmonitor=false", "status", "--porcelain", "--", "*.go"])
+            .ok()?;
     resolve(clone, &["HEAD".into()]).ok().filter(|_| changes.is_empty())
 }
 
@@ -75,7 +79,11 @@ pub fn read(clone: &Path, commit: &str, sink: FileSink) -> Result<()> {
         .filter_map(|(details, path)| Some((details.rsplit(' ').next()?, path)))
         .collect();
     let mut command = git(clone);
-    command.args(["cat-file", "--batch"]).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+    command
+        .args(["cat-file", "--batch"])
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null());
     let mut child = command.spawn().context(NO_GIT)?;
     let (mut requests, answers) = child.stdin.take().zip(child.stdout.take()).context(NO_GIT)?;
     let names: String = blobs.iter().flat_map(|(name, _)| [*name, "\n"]).collect();
@@ -93,10 +101,14 @@ fn read_blobs(mut answers: impl BufRead, blobs: &[(&str, &str)], sink: FileSink)
         let mut header = String::new();
         answers.read_line(&mut header)?;
         let Some(size) = header.split_whitespace().nth(2).and_then(|size| size.parse().ok()) else {
-            bail!("the clone lacks the contents of {path}; check that version out once, or use a full clone");
+            bail!(
+                "the clone lacks the contents of {path}; check that version out once, or use a full clone"
+            );
         };
         intake.take(path, size, answers.by_ref())?;
-        answers.read_exact(&mut [0]).with_context(|| format!("git stopped in the middle of {path}"))?;
+        answers
+            .read_exact(&mut [0])
+            .with_context(|| format!("git stopped in the middle of {path}"))?;
     }
     Ok(())
 }

@@ -35,18 +35,27 @@ impl<'a> Intake<'a> {
     }
 
     fn take(&mut self, path: &str, size: u64, content: impl Read) -> Result<()> {
-        ensure!(size <= MAX_FILE_BYTES, "{path} has {size} bytes, over the limit of 4 MiB for a source file");
+        ensure!(
+            size <= MAX_FILE_BYTES,
+            "{path} has {size} bytes, over the limit of 4 MiB for a source file"
+        );
         self.bytes += size;
         self.files += 1;
         ensure!(
             self.bytes <= MAX_TREE_BYTES,
             "the tree is over the limit of 256 MiB of Go source; is it kops?"
         );
-        ensure!(self.files <= MAX_FILES, "the tree is over the limit of {MAX_FILES} Go files; is it kops?");
+        ensure!(
+            self.files <= MAX_FILES,
+            "the tree is over the limit of {MAX_FILES} Go files; is it kops?"
+        );
         let mut bytes = Vec::with_capacity(size as usize);
-        content.take(size).read_to_end(&mut bytes).with_context(|| format!("cannot read {path}"))?;
-        let text =
-            String::from_utf8(bytes).unwrap_or_else(|bad| String::from_utf8_lossy(bad.as_bytes()).into());
+        content
+            .take(size)
+            .read_to_end(&mut bytes)
+            .with_context(|| format!("cannot read {path}"))?;
+        let text = String::from_utf8(bytes)
+            .unwrap_or_else(|bad| String::from_utf8_lossy(bad.as_bytes()).into());
         (self.sink)(SourceFile { path: path.into(), text })
     }
 }
@@ -54,5 +63,6 @@ impl<'a> Intake<'a> {
 /// A full git object name; anything else must not end up in a permalink.
 fn as_commit(text: &str) -> Option<String> {
     let text = text.trim();
-    (matches!(text.len(), 40 | 64) && text.bytes().all(|byte| byte.is_ascii_hexdigit())).then(|| text.into())
+    (matches!(text.len(), 40 | 64) && text.bytes().all(|byte| byte.is_ascii_hexdigit()))
+        .then(|| text.into())
 }

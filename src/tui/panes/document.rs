@@ -21,7 +21,11 @@ pub fn lines(blocks: &[Block], width: usize, theme: &Theme) -> Vec<Line<'static>
     let mut page = Page { lines: Vec::new(), width: width.min(MAX_WIDTH), theme };
     for (position, block) in blocks.iter().enumerate() {
         if page.lines.len() > MAX_LINES {
-            page.prose(Span::default(), "There is more; `kopsdex show` prints it all.", theme.faint);
+            page.prose(
+                Span::default(),
+                "There is more; `kopsdex show` prints it all.",
+                theme.faint,
+            );
             break;
         }
         if matches!((&blocks[..position], block), ([.., Block::Step(..)], Block::Prose(_))) {
@@ -59,14 +63,16 @@ impl Page<'_> {
                 plain,
             ),
             Block::Aside(text) => self.prose(none, text, theme.faint),
-            Block::Caution(text) => self.prose(Span::styled("! ", theme.warning.bold()), text, theme.warning),
+            Block::Caution(text) => {
+                self.prose(Span::styled("! ", theme.warning.bold()), text, theme.warning)
+            }
             Block::Quote(text) => self.literal(none, text, plain),
             Block::Frame { depth, title, details } => {
                 let indent = " ".repeat((*depth).min(8));
                 self.literal(Span::raw(indent.clone()), title, theme.strong);
-                details
-                    .iter()
-                    .for_each(|detail| self.literal(Span::raw(format!("{indent}  ")), detail, theme.faint));
+                details.iter().for_each(|detail| {
+                    self.literal(Span::raw(format!("{indent}  ")), detail, theme.faint)
+                });
             }
             Block::Code(code) | Block::Source { code, .. } => {
                 for line in go_colors::lines(&shortened(code, MAX_BLOCK_CHARS), &theme) {

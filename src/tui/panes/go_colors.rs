@@ -33,13 +33,16 @@ pub fn lines(code: &str, theme: &Theme) -> Vec<Line<'static>> {
 /// The length and style of the token that `code` begins with.
 fn token(code: &str, theme: &Theme) -> (usize, Style) {
     let line_end = || code.find('\n').unwrap_or(code.len());
-    let closed_by = |end: &str, within: &str| within[end.len()..].find(end).map(|at| at + 2 * end.len());
+    let closed_by =
+        |end: &str, within: &str| within[end.len()..].find(end).map(|at| at + 2 * end.len());
     let is_word = |c: char| c.is_alphanumeric() || c == '_';
     let first = code.chars().next().unwrap_or(' ');
     match first {
         '/' if code.starts_with("//") => (line_end(), theme.faint),
         '/' if code.starts_with("/*") => (closed_by("*/", code).unwrap_or(code.len()), theme.faint),
-        '"' => (quoted_length(&code.as_bytes()[..line_end()]).unwrap_or_else(line_end), theme.string),
+        '"' => {
+            (quoted_length(&code.as_bytes()[..line_end()]).unwrap_or_else(line_end), theme.string)
+        }
         '`' => (closed_by("`", code).unwrap_or(1), theme.string),
         '\'' => (closed_by("'", &code[..code.floor_char_boundary(5)]).unwrap_or(1), theme.string),
         _ if is_word(first) => {

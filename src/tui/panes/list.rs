@@ -23,8 +23,8 @@ const MAX_SHOWN_CHARS: usize = 300;
 
 pub fn draw(frame: &mut Frame, state: &State, search: Rect, area: Rect) {
     let is_focused = state.focus == Focus::List;
-    let search_box =
-        pane(state, search, is_focused, "Search", Span::default()).borders(Borders::ALL - Borders::BOTTOM);
+    let search_box = pane(state, search, is_focused, "Search", Span::default())
+        .borders(Borders::ALL - Borders::BOTTOM);
     draw_text_box(
         frame,
         state,
@@ -35,9 +35,11 @@ pub fn draw(frame: &mut Frame, state: &State, search: Rect, area: Rect) {
     );
     frame.render_widget(search_box, search);
 
-    let mut block = pane(state, area, is_focused, &title(state), Span::default()).padding(Padding::ZERO);
+    let mut block =
+        pane(state, area, is_focused, &title(state), Span::default()).padding(Padding::ZERO);
     if !search.is_empty() {
-        block = block.border_set(border::Set { top_left: "├", top_right: "┤", ..border::ROUNDED });
+        block =
+            block.border_set(border::Set { top_left: "├", top_right: "┤", ..border::ROUNDED });
     }
     let inner = block.inner(area);
     frame.render_widget(block, area);
@@ -52,7 +54,14 @@ pub fn draw(frame: &mut Frame, state: &State, search: Rect, area: Rect) {
             .map(move |spans| Line::from([vec![marker.clone()], spans].concat()))
     });
     draw_lines(frame, inner, lines);
-    draw_scrollbar(frame, state, area, top, count, usize::from(inner.height) / height_of(state, top).max(1));
+    draw_scrollbar(
+        frame,
+        state,
+        area,
+        top,
+        count,
+        usize::from(inner.height) / height_of(state, top).max(1),
+    );
 }
 
 fn title(state: &State) -> String {
@@ -63,7 +72,11 @@ fn title(state: &State) -> String {
             format!("{} · Enter takes one", counted(state.offered_tags.len(), "tag"))
         }
         None => {
-            format!("{} of {}", grouped(state.hits.len()), grouped(state.library.catalog.entries().len()))
+            format!(
+                "{} of {}",
+                grouped(state.hits.len()),
+                grouped(state.library.catalog.entries().len())
+            )
         }
     }
 }
@@ -86,8 +99,11 @@ fn scrolled_top(state: &State, selected: usize, height: usize) -> usize {
     });
     let earliest = fitting.last().unwrap_or(selected);
     // A chain is read from its heading down, so findings start as early as they can.
-    let wanted =
-        if state.findings().is_some_and(|findings| !findings.is_chosen) { 0 } else { state.list_top.get() };
+    let wanted = if state.findings().is_some_and(|findings| !findings.is_chosen) {
+        0
+    } else {
+        state.list_top.get()
+    };
     state.list_top.set(wanted.clamp(earliest, selected));
     state.list_top.get()
 }
@@ -95,10 +111,12 @@ fn scrolled_top(state: &State, selected: usize, height: usize) -> usize {
 pub fn item_at(state: &State, area: Rect, pointer: Position) -> Option<usize> {
     let inner = area.inner(Margin::new(1, 1));
     let mut bottom = usize::from(inner.y);
-    (state.list_top.get()..state.list_position().1).filter(|_| inner.contains(pointer)).find(|item| {
-        bottom += height_of(state, *item);
-        bottom > usize::from(pointer.y)
-    })
+    (state.list_top.get()..state.list_position().1).filter(|_| inner.contains(pointer)).find(
+        |item| {
+            bottom += height_of(state, *item);
+            bottom > usize::from(pointer.y)
+        },
+    )
 }
 
 type Spans = Vec<Span<'static>>;
@@ -106,7 +124,14 @@ type Spans = Vec<Span<'static>>;
 fn item_lines(state: &State, item: usize, width: usize, style: Style) -> Vec<Spans> {
     if let Some(findings) = state.findings() {
         let (finding, part) = findings.items[item];
-        return finding_lines(state, &findings.report.findings[finding], part, item > 0, width, style);
+        return finding_lines(
+            state,
+            &findings.report.findings[finding],
+            part,
+            item > 0,
+            width,
+            style,
+        );
     }
     match state.offered_tags.get(item) {
         Some((tag, count)) => vec![vec![
@@ -123,8 +148,9 @@ fn record_lines(state: &State, row: usize, width: usize, style: Style) -> Vec<Sp
     let highlighted = |field: Field, text: &str, width: usize, style: Style| -> Spans {
         let whole = one_line(&shortened(text, MAX_SHOWN_CHARS));
         let matched = searcher.highlights(query, row, field, &whole);
-        let style_at =
-            |position: usize| if matched.contains(&position) { style.patch(theme.matched) } else { style };
+        let style_at = |position: usize| {
+            if matched.contains(&position) { style.patch(theme.matched) } else { style }
+        };
         fitted(&whole, width)
             .chars()
             .enumerate()
@@ -132,8 +158,11 @@ fn record_lines(state: &State, row: usize, width: usize, style: Style) -> Vec<Sp
             .collect()
     };
     let matched = searcher.matched_fields(query, row);
-    let place =
-        if matched.contains(&Field::Path) { entry.file_path() } else { file_name_of(entry.file_path()) };
+    let place = if matched.contains(&Field::Path) {
+        entry.file_path()
+    } else {
+        file_name_of(entry.file_path())
+    };
     let mut notes = [
         (Field::Tags, entry.tags().collect::<Vec<_>>().join(" · ")),
         (Field::Path, place_label(place, entry.line())),
@@ -142,13 +171,14 @@ fn record_lines(state: &State, row: usize, width: usize, style: Style) -> Vec<Sp
     // What matched comes first, so that it is seen.
     notes.sort_by_key(|(field, _)| !matched.contains(field));
     let mut second = vec![Span::styled(if entry.has_advice() { "✓ " } else { "  " }, theme.string)];
-    for (field, text) in notes
-        .iter()
-        .filter(|(field, text)| !text.is_empty() && (*field != Field::Slug || matched.contains(field)))
-    {
+    for (field, text) in notes.iter().filter(|(field, text)| {
+        !text.is_empty() && (*field != Field::Slug || matched.contains(field))
+    }) {
         let room = width.saturating_sub(second.iter().map(Span::width).sum());
         if room > 6 {
-            second.extend(highlighted(*field, text, room, theme.faint).into_iter().chain([Span::raw("  ")]));
+            second.extend(
+                highlighted(*field, text, room, theme.faint).into_iter().chain([Span::raw("  ")]),
+            );
         }
     }
     vec![highlighted(Field::Message, entry.message(), width, style), second]
@@ -166,8 +196,10 @@ fn finding_lines(
     let nested = |depth: usize, title: Span<'static>, note: &str| {
         let indent = " ".repeat(depth.min(width / 6));
         let room = width.saturating_sub(indent.len() + 2);
-        let title =
-            Span::styled(fitted(&one_line(&shortened(&title.content, MAX_SHOWN_CHARS)), room), title.style);
+        let title = Span::styled(
+            fitted(&one_line(&shortened(&title.content, MAX_SHOWN_CHARS)), room),
+            title.style,
+        );
         let note = fitted(&one_line(&shortened(note, MAX_SHOWN_CHARS)), room);
         vec![
             vec![Span::styled(format!("{indent}└ "), theme.faint), title],
@@ -179,9 +211,10 @@ fn finding_lines(
             let hop = &finding.chain[depth];
             let title = match hop.match_kind {
                 MatchKind::Exact => Span::styled(hop.error_message.clone(), style),
-                MatchKind::Approximate => {
-                    Span::styled(format!("≈ {}", hop.error_message), style.patch(theme.warning).italic())
-                }
+                MatchKind::Approximate => Span::styled(
+                    format!("≈ {}", hop.error_message),
+                    style.patch(theme.warning).italic(),
+                ),
             };
             let place = place_label(file_name_of(&hop.file_path), hop.line_number);
             nested(depth, title, &[own_values(finding, depth), vec![place]].concat().join(" · "))

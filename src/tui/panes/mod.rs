@@ -12,7 +12,9 @@ pub mod status;
 use ratatui::Frame;
 use ratatui::layout::{Margin, Rect};
 use ratatui::text::{Line, Span};
-use ratatui::widgets::{Block, BorderType, Padding, Scrollbar, ScrollbarOrientation, ScrollbarState};
+use ratatui::widgets::{
+    Block, BorderType, Padding, Scrollbar, ScrollbarOrientation, ScrollbarState,
+};
 use unicode_width::UnicodeWidthChar;
 
 use super::layout;
@@ -31,9 +33,16 @@ pub fn draw(frame: &mut Frame, state: &State) {
 }
 
 /// A bordered pane. The title gives way to the label on its right.
-fn pane<'a>(state: &State, area: Rect, is_focused: bool, title: &str, label: Span<'a>) -> Block<'a> {
+fn pane<'a>(
+    state: &State,
+    area: Rect,
+    is_focused: bool,
+    title: &str,
+    label: Span<'a>,
+) -> Block<'a> {
     let theme = &state.theme;
-    let room = usize::from(area.width).saturating_sub(label.width() + if label.width() == 0 { 5 } else { 8 });
+    let room = usize::from(area.width)
+        .saturating_sub(label.width() + if label.width() == 0 { 5 } else { 8 });
     let title_style = if is_focused {
         theme.accent.bold()
     } else {
@@ -65,7 +74,9 @@ fn fitted(text: &str, width: usize) -> String {
         .take(4 * width + 4)
         .collect();
     match ends.iter().find(|(_, used)| *used >= width) {
-        Some((at, _)) if used > width => format!("{}{}", &text[..*at], if width == 0 { "" } else { "…" }),
+        Some((at, _)) if used > width => {
+            format!("{}{}", &text[..*at], if width == 0 { "" } else { "…" })
+        }
         _ => text[..ends.last().map_or(0, |(at, _)| text.ceil_char_boundary(at + 1))].into(),
     }
 }
@@ -94,7 +105,14 @@ fn draw_scrolled(
     draw_scrollbar(frame, state, area, top, total, height);
 }
 
-fn draw_scrollbar(frame: &mut Frame, state: &State, area: Rect, top: usize, total: usize, shown: usize) {
+fn draw_scrollbar(
+    frame: &mut Frame,
+    state: &State,
+    area: Rect,
+    top: usize,
+    total: usize,
+    shown: usize,
+) {
     if total > shown && area.height > 3 && area.width > 2 {
         let bar = Scrollbar::new(ScrollbarOrientation::VerticalRight)
             .begin_symbol(None)

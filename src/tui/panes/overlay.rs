@@ -38,26 +38,39 @@ pub fn draw(frame: &mut Frame, state: &State, screen: Rect) {
             0,
         )),
         Some(Overlay::Warnings) => {
-            let mut blocks: Vec<Block> =
-                state.library.catalog.warnings.iter().take(500).cloned().map(Block::Bullet).collect();
+            let mut blocks: Vec<Block> = state
+                .library
+                .catalog
+                .warnings
+                .iter()
+                .take(500)
+                .cloned()
+                .map(Block::Bullet)
+                .collect();
             blocks.push(Block::Aside(
-                if blocks.is_empty() { "There are none." } else { "Everything else was loaded." }.into(),
+                if blocks.is_empty() { "There are none." } else { "Everything else was loaded." }
+                    .into(),
             ));
             window(frame, state, screen, "Warnings", prose(&blocks), 0);
         }
         Some(Overlay::AskVersion(typed)) => ask_version(frame, state, screen, typed, width),
         Some(Overlay::Versions { versions, selected }) => {
             let rows = versions.iter().enumerate().map(|(row, (version, about))| {
-                let (marker, style) =
-                    if row == *selected { ("▌ ", state.theme.selected) } else { ("  ", Style::new()) };
+                let (marker, style) = if row == *selected {
+                    ("▌ ", state.theme.selected)
+                } else {
+                    ("  ", Style::new())
+                };
                 Line::from(vec![
                     Span::styled(marker, state.theme.accent),
                     Span::styled(format!("{version:18} "), style),
                     Span::styled(one_line(about), state.theme.faint),
                 ])
             });
-            let hint =
-                prose(&[Block::Aside(format!("Enter uses it. {} gets another.", label(Action::GetVersion)))]);
+            let hint = prose(&[Block::Aside(format!(
+                "Enter uses it. {} gets another.",
+                label(Action::GetVersion)
+            ))]);
             window(
                 frame,
                 state,
@@ -67,7 +80,9 @@ pub fn draw(frame: &mut Frame, state: &State, screen: Rect) {
                 0,
             );
         }
-        Some(Overlay::RawOutput) => state.run.iter().for_each(|run| raw_output(frame, state, screen, run)),
+        Some(Overlay::RawOutput) => {
+            state.run.iter().for_each(|run| raw_output(frame, state, screen, run))
+        }
     }
 }
 
@@ -81,7 +96,8 @@ fn window(
     free_rows: u16,
 ) -> Rect {
     let used = lines.len().min(1_000) as u16;
-    let area = screen.centered(Constraint::Length(WINDOW_WIDTH), Constraint::Length(used + free_rows + 2));
+    let area =
+        screen.centered(Constraint::Length(WINDOW_WIDTH), Constraint::Length(used + free_rows + 2));
     let block = pane(state, area, true, title, Span::styled("Esc closes", state.theme.faint));
     let inner = block.inner(area);
     frame.render_widget(Clear, area);
@@ -91,13 +107,20 @@ fn window(
 }
 
 fn help(state: &State, width: usize) -> Vec<Line<'static>> {
-    let rows =
-        TABLE.iter().map(|binding| (binding.labels.1, binding.help)).chain([("", "")]).chain(SEARCH_HELP);
+    let rows = TABLE
+        .iter()
+        .map(|binding| (binding.labels.1, binding.help))
+        .chain([("", "")])
+        .chain(SEARCH_HELP);
     let lines = rows.flat_map(|(keys, help)| {
-        let wrapped = textwrap::wrap(help, width.saturating_sub(19).max(10)).into_iter().enumerate();
+        let wrapped =
+            textwrap::wrap(help, width.saturating_sub(19).max(10)).into_iter().enumerate();
         wrapped.map(move |(turn, text)| {
             Line::from(vec![
-                Span::styled(format!("{:19}", if turn == 0 { keys } else { "" }), state.theme.accent.bold()),
+                Span::styled(
+                    format!("{:19}", if turn == 0 { keys } else { "" }),
+                    state.theme.accent.bold(),
+                ),
                 Span::raw(text),
             ])
         })
@@ -113,15 +136,27 @@ fn ask_version(frame: &mut Frame, state: &State, screen: Rect, typed: &TextArea,
         )),
         Block::Heading("Which version? (kops version prints yours)".into()),
     ];
-    let field =
-        window(frame, state, screen, "Get kops's source", document::lines(&blocks, width, &state.theme), 1);
+    let field = window(
+        frame,
+        state,
+        screen,
+        "Get kops's source",
+        document::lines(&blocks, width, &state.theme),
+        1,
+    );
     frame.render_widget(Clear, field);
     draw_text_box(frame, state, field, typed, true, "the latest release");
 }
 
 fn raw_output(frame: &mut Frame, state: &State, area: Rect, run: &Run) {
     let theme = &state.theme;
-    let block = pane(state, area, true, "Raw output", Span::styled("↑↓←→ scroll · Esc closes", theme.faint));
+    let block = pane(
+        state,
+        area,
+        true,
+        "Raw output",
+        Span::styled("↑↓←→ scroll · Esc closes", theme.faint),
+    );
     let inner = block.inner(area);
     frame.render_widget(Clear, area);
     frame.render_widget(block, area);

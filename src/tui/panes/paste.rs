@@ -16,15 +16,18 @@ pub fn draw(frame: &mut Frame, state: &State, area: Rect) {
     let theme = &state.theme;
     let run = state.run.as_ref().filter(|_| state.view == View::Run);
     let (title, status) = match run {
-        Some(run) if run.has_ended => {
-            ("Output", Span::styled(format!("ended · {} all", label(Action::RawOutput)), theme.faint))
-        }
-        Some(_) => {
-            ("Output", Span::styled(format!("● live · {} all", label(Action::RawOutput)), theme.string))
-        }
-        None if state.view == View::Paste && state.held_paste.is_none() => {
-            ("Paste an error", Span::styled(counted(state.paste.lines().len(), "line"), theme.faint))
-        }
+        Some(run) if run.has_ended => (
+            "Output",
+            Span::styled(format!("ended · {} all", label(Action::RawOutput)), theme.faint),
+        ),
+        Some(_) => (
+            "Output",
+            Span::styled(format!("● live · {} all", label(Action::RawOutput)), theme.string),
+        ),
+        None if state.view == View::Paste && state.held_paste.is_none() => (
+            "Paste an error",
+            Span::styled(counted(state.paste.lines().len(), "line"), theme.faint),
+        ),
         None => ("Paste an error", Span::default()),
     };
     let is_focused = state.focus == Focus::Paste;
@@ -36,11 +39,14 @@ pub fn draw(frame: &mut Frame, state: &State, area: Rect) {
         draw_lines(
             frame,
             inner,
-            log.last_lines(inner.height.into()).map(|(_, line)| Line::styled(log_text(line, 0), theme.faint)),
+            log.last_lines(inner.height.into())
+                .map(|(_, line)| Line::styled(log_text(line, 0), theme.faint)),
         );
     } else if let Some(held) = &state.held_paste {
-        let text =
-            format!("{} KB pasted: too large to edit here. Esc clears it.", grouped(held.len() / 1000));
+        let text = format!(
+            "{} KB pasted: too large to edit here. Esc clears it.",
+            grouped(held.len() / 1000)
+        );
         draw_lines(frame, inner, [Line::styled(text, theme.faint)]);
     } else if is_focused || state.paste.is_empty() {
         draw_text_box(
@@ -66,7 +72,11 @@ pub fn draw(frame: &mut Frame, state: &State, area: Rect) {
 
 /// A line of a log from column `skipped` on, as far as any screen is wide.
 pub fn log_text(line: &str, skipped: usize) -> String {
-    sanitize(&shortened(line, skipped + 1_000)).replace('\t', "    ").chars().skip(skipped).collect()
+    sanitize(&shortened(line, skipped + 1_000))
+        .replace('\t', "    ")
+        .chars()
+        .skip(skipped)
+        .collect()
 }
 
 pub fn draw_text_box(

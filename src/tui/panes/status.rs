@@ -48,7 +48,10 @@ fn progress(job: &Job) -> String {
     };
     let bar = total.filter(|total| *total > 0).map(|total| {
         let done = bytes.min(total) * BAR_CELLS / total;
-        (0..BAR_CELLS).map(|cell| if cell < done { '█' } else { '░' }).chain([' ']).collect::<String>()
+        (0..BAR_CELLS)
+            .map(|cell| if cell < done { '█' } else { '░' })
+            .chain([' '])
+            .collect::<String>()
     });
     format!(
         "{} {}{:.1} MB, {}",
@@ -72,7 +75,8 @@ pub fn draw(frame: &mut Frame, state: &State, notice_area: Rect, footer: Rect) {
         .map_or("no index".into(), |index| format!("kops {}", one_line(&index.about.version)));
     let mut room = usize::from(footer.width).saturating_sub(version.len() + 2);
     let mut spans = Vec::new();
-    for (keys, word) in TABLE.iter().filter_map(|binding| Some((binding.labels.0, (binding.footer)(state)?)))
+    for (keys, word) in
+        TABLE.iter().filter_map(|binding| Some((binding.labels.0, (binding.footer)(state)?)))
     {
         let hint = [
             Span::styled(format!(" {keys}"), theme.accent.bold()),

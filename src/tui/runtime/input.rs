@@ -24,7 +24,9 @@ pub fn spawn(messages: Sender<Message>) -> Arc<()> {
     std::thread::spawn(move || {
         while wanted.strong_count() > 0 {
             let message = match batch() {
-                Ok(events) if !events.is_empty() => Message::Event(Event::Input(events, Instant::now())),
+                Ok(events) if !events.is_empty() => {
+                    Message::Event(Event::Input(events, Instant::now()))
+                }
                 Ok(_) if io::stdout().is_terminal() => continue,
                 _ => return drop(messages.send(Message::Signal(HANGUP))),
             };

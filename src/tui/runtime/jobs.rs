@@ -42,7 +42,11 @@ impl Jobs {
     pub fn list_versions(&self) {
         let described = indexes::list(&self.choice.folder).into_iter().map(|stored| {
             let about = stored.about().map(|about| {
-                format!("{}, {} old", counted(about.sites, "site"), age(now().saturating_sub(about.built_at)))
+                format!(
+                    "{}, {} old",
+                    counted(about.sites, "site"),
+                    age(now().saturating_sub(about.built_at))
+                )
             });
             (stored.version, about.unwrap_or_else(|_| "unreadable".into()))
         });
@@ -63,7 +67,9 @@ impl Jobs {
                 }
                 Ok(())
             };
-            jobs.load(indexing::run(&jobs.choice.folder, version.as_deref(), None, &watcher)?.0.version)
+            jobs.load(
+                indexing::run(&jobs.choice.folder, version.as_deref(), None, &watcher)?.0.version,
+            )
         });
     }
 
@@ -101,7 +107,8 @@ impl Jobs {
         } else {
             "xdg-open"
         };
-        let program = std::env::var_os("BROWSER").filter(|name| !name.is_empty()).unwrap_or(system.into());
+        let program =
+            std::env::var_os("BROWSER").filter(|name| !name.is_empty()).unwrap_or(system.into());
         let jobs = self.clone();
         std::thread::spawn(move || {
             let status = Command::new(program)

@@ -64,10 +64,12 @@ pub fn run(options: Options) -> Result<Option<u8>> {
     let (sender, messages) = mpsc::channel();
     let pipe = options.is_piped_into.then(|| Pipe::follow(library.clone(), sender.clone()));
     let log = pipe.as_ref().map(|pipe| pipe.log.clone());
-    let state = State::new(library, Theme::new(options.has_color), options.query, log, download_host());
+    let state =
+        State::new(library, Theme::new(options.has_color), options.query, log, download_host());
     crossterm::style::force_color_output(options.has_color);
-    let ending =
-        catch_unwind(AssertUnwindSafe(|| browse(state, options.choice, pipe.as_ref(), sender, &messages)));
+    let ending = catch_unwind(AssertUnwindSafe(|| {
+        browse(state, options.choice, pipe.as_ref(), sender, &messages)
+    }));
     terminal::give_back();
     let ending = match ending.unwrap_or(Ok(Ending::Panicked)) {
         Err(_) if !io::stdout().is_terminal() => Ok(Ending::Signalled(signals::HANGUP)),
@@ -130,7 +132,8 @@ fn browse(
         }
         awaits_findings = browser.is_paste_changed && !awaits_findings;
         if std::mem::take(&mut browser.is_paste_changed) {
-            let _ = browser.pastes.send((browser.state.library.clone(), browser.state.paste_text()));
+            let _ =
+                browser.pastes.send((browser.state.library.clone(), browser.state.paste_text()));
         }
     }
 }

@@ -44,7 +44,8 @@ impl Pipe {
         let follower = Follower { fed, log: log.clone(), messages, has_ended: false };
         std::thread::spawn(move || follower.run(library));
         let reader = std::thread::spawn({
-            let (feed, passes_through, has_ended) = (feed.clone(), passes_through.clone(), has_ended.clone());
+            let (feed, passes_through, has_ended) =
+                (feed.clone(), passes_through.clone(), has_ended.clone());
             move || {
                 // A pipe that cannot be read has ended, as far as anyone can tell.
                 let _ = read_text(io::stdin().lock(), |text| {
@@ -68,9 +69,13 @@ impl Pipe {
     /// Call once the terminal is restored. Returns when the command has ended.
     pub fn pass_rest_through(self) {
         {
-            let mut passes_through = self.passes_through.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut passes_through =
+                self.passes_through.lock().unwrap_or_else(PoisonError::into_inner);
             *passes_through = true;
-            self.log.lock().last_lines(PARTING_LINES).for_each(|(_, line)| print(&format!("{line}\n")));
+            self.log
+                .lock()
+                .last_lines(PARTING_LINES)
+                .for_each(|(_, line)| print(&format!("{line}\n")));
             if !self.has_ended.load(Ordering::SeqCst) {
                 print(
                     "kopsdex: the piped command is still running; its output follows. Ctrl-C interrupts it.\n",
@@ -119,10 +124,14 @@ impl Follower {
                 };
                 self.messages.send(Message::Event(event)).ok()?;
                 // A flood of errors makes reports slow; most of the time must still go to reading.
-                (is_reported, due) = (true, Instant::now() + REPORT_INTERVAL.max(4 * started.elapsed()));
+                (is_reported, due) =
+                    (true, Instant::now() + REPORT_INTERVAL.max(4 * started.elapsed()));
             }
-            let wait =
-                if is_reported { Duration::MAX } else { due.saturating_duration_since(Instant::now()) };
+            let wait = if is_reported {
+                Duration::MAX
+            } else {
+                due.saturating_duration_since(Instant::now())
+            };
             match self.fed.recv_timeout(wait) {
                 Ok(Feed::Text(text)) => {
                     self.log.lock().push(&text);

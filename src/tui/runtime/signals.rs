@@ -20,8 +20,11 @@ mod platform {
         let mut signals = Signals::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGCONT])?;
         std::thread::spawn(move || {
             for signal in signals.forever() {
-                let message =
-                    if signal == SIGCONT { Message::Resumed } else { Message::Signal(signal as u8) };
+                let message = if signal == SIGCONT {
+                    Message::Resumed
+                } else {
+                    Message::Signal(signal as u8)
+                };
                 // Once the browser has closed, a signal does what it would have done anyway.
                 if messages.send(message).is_err() && signal != SIGCONT {
                     std::process::exit(128 + signal);

@@ -32,7 +32,10 @@ fn a_paste_lands_in_the_paste_box_from_any_pane_and_esc_returns() {
 fn a_short_word_pasted_into_the_search_box_stays_a_search() {
     let mut browser = Browser::new();
     browser.paste("rusted-tin\n");
-    assert_eq!((browser.state.view, browser.state.detail.title.as_str()), (View::Browse, "A tin has rusted"));
+    assert_eq!(
+        (browser.state.view, browser.state.detail.title.as_str()),
+        (View::Browse, "A tin has rusted")
+    );
 }
 
 #[test]
@@ -145,7 +148,9 @@ fn new_findings_move_the_selection_only_until_the_user_chooses() {
 }
 
 fn without_index() -> Browser {
-    let user = records(json!([{"message": "the bucket lid is stuck: %v", "filePath": "a.go"}, {"tags": 1}]));
+    let user = records(
+        json!([{"message": "the bucket lid is stuck: %v", "filePath": "a.go"}, {"tags": 1}]),
+    );
     Browser::on(Library::new(Catalog::new(Layers { user, ..Layers::default() })), None)
 }
 
@@ -175,7 +180,10 @@ fn a_cancelled_download_changes_nothing() {
     let mut browser = without_index();
     browser.control('g');
     browser.type_text("1.30.4");
-    assert_eq!(browser.press(KeyCode::Enter), [Effect::Download { job: 1, version: Some("1.30.4".into()) }]);
+    assert_eq!(
+        browser.press(KeyCode::Enter),
+        [Effect::Download { job: 1, version: Some("1.30.4".into()) }]
+    );
     assert_eq!(browser.control('g'), [Effect::CancelJob]);
     browser.receive(Event::JobEnded(1, Ok(LIBRARY.clone())));
     browser.assert_shows("no index");

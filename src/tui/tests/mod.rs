@@ -20,7 +20,8 @@ use super::theme::Theme;
 use super::{panes, update};
 use crate::catalog::tests::sample_catalog;
 
-const CHAIN: &str = "Error: preparing wall \"north\": the bucket lid is stuck: tin t-7 is rusted shut";
+const CHAIN: &str =
+    "Error: preparing wall \"north\": the bucket lid is stuck: tin t-7 is rusted shut";
 
 static LIBRARY: LazyLock<Arc<Library>> = LazyLock::new(|| {
     Library::new(sample_catalog(json!([
@@ -52,7 +53,8 @@ impl Browser {
     }
 
     fn on(library: Arc<Library>, log: Option<SharedLog>) -> Self {
-        let state = State::new(library, Theme::new(true), "", log, "https://example.com/kops".into());
+        let state =
+            State::new(library, Theme::new(true), "", log, "https://example.com/kops".into());
         let browser = Self { state, clock: Instant::now() };
         browser.screen(80, 24);
         browser
@@ -92,7 +94,8 @@ impl Browser {
 
     /// More output of the piped command.
     fn follow(&mut self, text: &str) {
-        let (library, log) = (self.state.library.clone(), self.state.run.as_ref().unwrap().log.clone());
+        let (library, log) =
+            (self.state.library.clone(), self.state.run.as_ref().unwrap().log.clone());
         log.lock().push(text);
         let report = library.decoder().explain(&log.lock().replay().1);
         self.receive(Event::RunDecoded { library, report, has_ended: false });

@@ -54,8 +54,11 @@ fn moves() -> impl Strategy<Value = Move> {
         Delete,
         F(1),
     ];
-    let kinds =
-        [MouseEventKind::ScrollUp, MouseEventKind::ScrollDown, MouseEventKind::Down(MouseButton::Left)];
+    let kinds = [
+        MouseEventKind::ScrollUp,
+        MouseEventKind::ScrollDown,
+        MouseEventKind::Down(MouseButton::Left),
+    ];
     prop_oneof![
         8 => select(plain.to_vec()).prop_map(move |code| key(code, KeyModifiers::NONE)),
         3 => select(vec!['w', '#', '!', ' ', '世', '\u{301}']).prop_map(move |c| key(Char(c), KeyModifiers::NONE)),

@@ -48,6 +48,12 @@ fn without_colours_no_cell_has_one() {
     browser.state.theme = Theme::new(false);
     browser.paste(CHAIN);
     let drawn = browser.drawn(120, 40);
-    assert!(drawn.buffer().content().iter().all(|cell| (cell.fg, cell.bg) == (Color::Reset, Color::Reset)));
+    assert!(
+        drawn
+            .buffer()
+            .content()
+            .iter()
+            .all(|cell| (cell.fg, cell.bg) == (Color::Reset, Color::Reset))
+    );
     browser.assert_shows("`grep t-7 shelf.txt`");
 }

@@ -33,11 +33,13 @@ impl Step<'_> {
             }
             Action::Edge(direction) => self.scroll(self.state.focus, direction * (isize::MAX / 2)),
             Action::Sideways(step) if state.focus == Focus::Source => {
-                state.source_column = state.source_column.saturating_add_signed(step * SIDEWAYS_STEP).min(400)
+                state.source_column =
+                    state.source_column.saturating_add_signed(step * SIDEWAYS_STEP).min(400)
             }
             Action::Sideways(step) => {
-                state.site =
-                    (state.site as isize + step).rem_euclid(state.detail.sites.max(1) as isize) as usize;
+                state.site = (state.site as isize + step)
+                    .rem_euclid(state.detail.sites.max(1) as isize)
+                    as usize;
                 state.source_scroll.wanted = None;
                 state.refresh_detail();
             }
@@ -53,7 +55,9 @@ impl Step<'_> {
                 self.state.detail.record.as_ref().map(|record| record.place.github_url.clone()),
                 "This has no permalink.",
             ),
-            Action::OpenDocs => self.open_link(self.state.detail.docs_url.clone(), "This has no docs page."),
+            Action::OpenDocs => {
+                self.open_link(self.state.detail.docs_url.clone(), "This has no docs page.")
+            }
             Action::GetVersion if state.job.is_some() => self.cancel_job(),
             Action::GetVersion => self.open(Overlay::AskVersion(text_box("").into())),
             Action::SwitchVersion => self.effects.push(Effect::ListVersions),
@@ -71,8 +75,12 @@ impl Step<'_> {
             Action::ToggleMouse => {
                 state.has_mouse = !state.has_mouse;
                 state.notice = Some(
-                    if state.has_mouse { "Mouse on." } else { "Mouse off: the terminal selects text." }
-                        .into(),
+                    if state.has_mouse {
+                        "Mouse on."
+                    } else {
+                        "Mouse off: the terminal selects text."
+                    }
+                    .into(),
                 );
                 self.effects.push(Effect::CaptureMouse(state.has_mouse));
             }
@@ -100,7 +108,8 @@ impl Step<'_> {
             _ => &[Focus::List, Focus::Advice, Focus::Source, Focus::Paste],
         };
         let position = order.iter().position(|pane| *pane == state.focus).unwrap_or(0);
-        state.focus = order[(position + if is_forwards { 1 } else { order.len() - 1 }) % order.len()];
+        state.focus =
+            order[(position + if is_forwards { 1 } else { order.len() - 1 }) % order.len()];
     }
 
     fn back(&mut self) {
@@ -127,8 +136,9 @@ impl Step<'_> {
 
     fn copy_report(&mut self) {
         let state = &*self.state;
-        let finding =
-            state.findings().and_then(|findings| Some((findings.selection()?.0, &findings.report.notes)));
+        let finding = state
+            .findings()
+            .and_then(|findings| Some((findings.selection()?.0, &findings.report.notes)));
         let blocks = match (finding, &state.detail.record) {
             (Some((finding, notes)), _) => present::finding::report(&Report {
                 findings: vec![finding.clone()],
@@ -146,8 +156,12 @@ impl Step<'_> {
         let Some(position) = turn.checked_rem(commands.len()) else {
             return self.state.notice = Some("This advice has no command.".into());
         };
-        let notice =
-            format!("Copied command {} of {}: `{}`", position + 1, commands.len(), commands[position]);
+        let notice = format!(
+            "Copied command {} of {}: `{}`",
+            position + 1,
+            commands.len(),
+            commands[position]
+        );
         self.state.next_command += 1;
         self.copy(commands[position].clone(), &notice);
     }
@@ -157,7 +171,9 @@ impl Step<'_> {
         let is_plain = url.bytes().all(|byte| byte.is_ascii_graphic());
         self.state.notice = Some(match url {
             _ if url.is_empty() => if_missing.into(),
-            _ if !is_web_address(&url) || !is_plain => "Only plain http and https links are opened.".into(),
+            _ if !is_web_address(&url) || !is_plain => {
+                "Only plain http and https links are opened.".into()
+            }
             _ => {
                 self.effects.push(Effect::Open(url.clone()));
                 format!("Opening {url}")

@@ -19,9 +19,13 @@ const MAX_PASTE_BYTES: usize = 64 << 20;
 pub fn type_into_line(line: &mut TextArea, key: KeyEvent) -> bool {
     let is_full = line.lines()[0].len() >= MAX_QUERY_BYTES;
     match (key.code, key.modifiers) {
-        (KeyCode::Enter | KeyCode::Tab, _) | (KeyCode::Char('m' | 'j'), KeyModifiers::CONTROL) => false,
+        (KeyCode::Enter | KeyCode::Tab, _) | (KeyCode::Char('m' | 'j'), KeyModifiers::CONTROL) => {
+            false
+        }
         (KeyCode::Char('u'), KeyModifiers::CONTROL) => line.delete_line_by_head(),
-        (KeyCode::Char(typed), KeyModifiers::NONE | KeyModifiers::SHIFT) if is_full || is_hidden(typed) => {
+        (KeyCode::Char(typed), KeyModifiers::NONE | KeyModifiers::SHIFT)
+            if is_full || is_hidden(typed) =>
+        {
             false
         }
         _ => line.input(key),
@@ -66,7 +70,8 @@ impl Step<'_> {
                 if state.held_paste.is_none()
                     && !matches!(key.code, KeyCode::Char(typed) if is_hidden(typed)) =>
             {
-                let is_clear = (key.code, key.modifiers) == (KeyCode::Char('u'), KeyModifiers::CONTROL);
+                let is_clear =
+                    (key.code, key.modifiers) == (KeyCode::Char('u'), KeyModifiers::CONTROL);
                 if if is_clear { state.paste.clear() } else { state.paste.input(key) } {
                     self.paste_changed();
                 }
@@ -79,7 +84,8 @@ impl Step<'_> {
     pub(super) fn paste(&mut self, text: &str, appends: bool) {
         let state = &mut *self.state;
         let word = text.trim();
-        let is_word = !appends && word.len() <= MAX_SEARCH_WORD && !word.contains(char::is_whitespace);
+        let is_word =
+            !appends && word.len() <= MAX_SEARCH_WORD && !word.contains(char::is_whitespace);
         state.notice = None;
         match &mut state.overlay {
             Some(Overlay::AskVersion(version)) if is_word => {
@@ -89,8 +95,8 @@ impl Step<'_> {
             _ => state.overlay = None,
         }
         if is_word && state.view == View::Browse && state.focus == Focus::List {
-            return self.is_query_changed |=
-                state.query_text().len() < MAX_QUERY_BYTES && state.query.insert_str(one_line(word));
+            return self.is_query_changed |= state.query_text().len() < MAX_QUERY_BYTES
+                && state.query.insert_str(one_line(word));
         }
         if !appends && state.focus != Focus::Paste {
             (state.paste, state.held_paste, state.pasted) = (text_box(""), None, None);
@@ -112,7 +118,9 @@ impl Step<'_> {
 
     fn paste_changed(&mut self) {
         let state = &mut *self.state;
-        if state.held_paste.is_none() && state.paste.lines().iter().all(|line| line.trim().is_empty()) {
+        if state.held_paste.is_none()
+            && state.paste.lines().iter().all(|line| line.trim().is_empty())
+        {
             state.pasted = None;
             return state.show(View::Browse);
         }

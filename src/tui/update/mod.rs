@@ -35,7 +35,9 @@ pub fn update(state: &mut State, event: Event) -> Vec<Effect> {
             step.state.pasted = Some(findings);
             step.state.show_selection();
         }
-        Event::RunDecoded { library, report, has_ended } if Arc::ptr_eq(&library, &step.state.library) => {
+        Event::RunDecoded { library, report, has_ended }
+            if Arc::ptr_eq(&library, &step.state.library) =>
+        {
             step.run_decoded(report, has_ended)
         }
         Event::PasteDecoded(..) | Event::RunDecoded { .. } => {}
@@ -54,7 +56,9 @@ pub fn update(state: &mut State, event: Event) -> Vec<Effect> {
                 None => {}
             }
         }
-        Event::OpenFailed(url) => step.copy(url, "No browser opened, so the link was copied instead."),
+        Event::OpenFailed(url) => {
+            step.copy(url, "No browser opened, so the link was copied instead.")
+        }
     }
     step.finish_search();
     step.effects
@@ -70,7 +74,8 @@ struct Step<'a> {
 
 impl Step<'_> {
     fn input(&mut self, events: Vec<TerminalEvent>, time: Instant) {
-        let continues_paste = self.state.last_burst.is_some_and(|last| time.duration_since(last) < BURST_GAP);
+        let continues_paste =
+            self.state.last_burst.is_some_and(|last| time.duration_since(last) < BURST_GAP);
         let mut appends = continues_paste;
         for piece in burst::split(events, continues_paste) {
             match piece {
@@ -116,13 +121,16 @@ impl Step<'_> {
 
     fn run_decoded(&mut self, report: crate::decode::Report, has_ended: bool) {
         let Some(run) = &mut self.state.run else { return };
-        let selection = |findings: &Findings| findings.selection().map(|(finding, part)| (finding.key, part));
+        let selection =
+            |findings: &Findings| findings.selection().map(|(finding, part)| (finding.key, part));
         let before = selection(&run.findings);
         run.has_ended = has_ended;
         // Reading on in the advice is a choice of it, too.
         run.findings.is_chosen |= self.state.view == View::Run
             && before.is_some()
-            && (self.state.advice_scroll.wanted.is_some() || self.state.site > 0 || self.state.is_zoomed);
+            && (self.state.advice_scroll.wanted.is_some()
+                || self.state.site > 0
+                || self.state.is_zoomed);
         run.findings.replace(report);
         match (self.state.view, selection(&run.findings) == before) {
             (View::Run, true) => self.state.refresh_detail(),
@@ -144,10 +152,17 @@ impl Step<'_> {
         state.search();
         let catalog = &state.library.catalog;
         let namesakes = selected.map(|entry| catalog.find(entry.id())).unwrap_or_default();
-        state.selected_hit =
-            state.hits.iter().position(|row| namesakes.iter().any(|entry| entry.row == *row)).unwrap_or(0);
+        state.selected_hit = state
+            .hits
+            .iter()
+            .position(|row| namesakes.iter().any(|entry| entry.row == *row))
+            .unwrap_or(0);
         state.notice = catalog.index().map(|index| {
-            format!("Using kops {}: {}.", index.about.version, counted(index.about.sites, "error site"))
+            format!(
+                "Using kops {}: {}.",
+                index.about.version,
+                counted(index.about.sites, "error site")
+            )
         });
         state.show_selection();
         self.effects.extend((state.view == View::Paste).then_some(Effect::DecodePaste));

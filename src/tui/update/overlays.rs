@@ -15,15 +15,16 @@ impl Step<'_> {
         if let (Overlay::RawOutput, Some(run)) = (&overlay, &state.run) {
             // A finding that the user chose is shown in its place; otherwise the end is followed.
             let chosen = run.findings.selection().filter(|_| run.findings.is_chosen);
-            state.overlay_scroll.wanted =
-                chosen.map(|(finding, _)| run.log.lock().position_of(finding.line).saturating_sub(2));
+            state.overlay_scroll.wanted = chosen
+                .map(|(finding, _)| run.log.lock().position_of(finding.line).saturating_sub(2));
         }
         state.overlay = Some(overlay);
     }
 
     pub(super) fn offer_versions(&mut self, versions: Vec<(String, String)>) {
         let in_use = self.state.library.catalog.index().map(|index| &index.about.version);
-        let selected = versions.iter().position(|(version, _)| Some(version) == in_use).unwrap_or(0);
+        let selected =
+            versions.iter().position(|(version, _)| Some(version) == in_use).unwrap_or(0);
         self.open(if versions.is_empty() {
             Overlay::AskVersion(text_box("").into())
         } else {
@@ -35,9 +36,12 @@ impl Step<'_> {
         let page = self.state.area.get().height.saturating_sub(4).max(1) as isize;
         match (&mut self.state.overlay, action) {
             (Some(Overlay::AskVersion(typed)), Some(Action::Enter)) => {
-                let version = Some(typed.lines()[0].trim().to_owned()).filter(|version| !version.is_empty());
-                let job = self
-                    .start_job(format!("Getting kops {}", version.as_deref().unwrap_or("(latest release)")));
+                let version =
+                    Some(typed.lines()[0].trim().to_owned()).filter(|version| !version.is_empty());
+                let job = self.start_job(format!(
+                    "Getting kops {}",
+                    version.as_deref().unwrap_or("(latest release)")
+                ));
                 self.effects.push(Effect::Download { job, version });
             }
             (Some(Overlay::Versions { versions, selected }), Some(Action::Enter)) => {

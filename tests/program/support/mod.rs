@@ -35,7 +35,8 @@ pub struct Outcome {
 impl Outcome {
     pub fn of(command: Command, input: &[u8]) -> Self {
         let output = assert_cmd::Command::from_std(command).write_stdin(input).output().unwrap();
-        let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        let [out, err] =
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
         Self { code: output.status.code().unwrap(), out, err }
     }
 

@@ -28,14 +28,16 @@ impl Terminal {
     /// Runs `script` with job control, then prints its exit status and whether the modes are as before.
     pub fn run(machine: &Machine, script: &str) -> Self {
         let mut command = CommandBuilder::new("sh");
-        let report = r#"status=$?; [ "$(stty -g)" = "$modes" ] && echo "exit $status, modes kept"; read _"#;
+        let report =
+            r#"status=$?; [ "$(stty -g)" = "$modes" ] && echo "exit $status, modes kept"; read _"#;
         command.args(["-mc", &format!("trap : INT; modes=$(stty -g)\n{script}\n{report}")]);
         command.env_clear();
         machine.environment().iter().for_each(|(name, value)| command.env(name, value));
         command.cwd(machine.path(""));
         let pair = native_pty_system().openpty(size(120, 40)).unwrap();
         let shell = pair.slave.spawn_command(command).unwrap();
-        let output = Arc::new(Mutex::new((vt100::Parser::new(cells(40), cells(120), 0), Vec::new())));
+        let output =
+            Arc::new(Mutex::new((vt100::Parser::new(cells(40), cells(120), 0), Vec::new())));
         let (mut reader, shared) = (pair.master.try_clone_reader().unwrap(), output.clone());
         std::thread::spawn(move || {
             let mut buffer = [0; 8192];

@@ -47,8 +47,10 @@ pub struct Server {
 impl Server {
     pub fn start() -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-        let server =
-            Self { url: format!("http://{}", listener.local_addr().unwrap()), shared: Arc::default() };
+        let server = Self {
+            url: format!("http://{}", listener.local_addr().unwrap()),
+            shared: Arc::default(),
+        };
         let shared = server.shared.clone();
         std::thread::spawn(move || {
             for stream in listener.incoming().flatten() {
@@ -76,8 +78,11 @@ impl Server {
 }
 
 fn answer(mut stream: &TcpStream, shared: &Mutex<Shared>) -> Option<()> {
-    let head: Vec<String> =
-        BufReader::new(stream).lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
+    let head: Vec<String> = BufReader::new(stream)
+        .lines()
+        .map_while(Result::ok)
+        .take_while(|line| !line.is_empty())
+        .collect();
     let target = head.first()?.split(' ').nth(1)?;
     shared.lock().unwrap().requests.push(target.into());
     // As a proxy it forwards nothing, but answers the tunnelled request itself.
