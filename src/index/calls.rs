@@ -4,7 +4,6 @@
 use foldhash::{HashMap, HashSet};
 use tree_sitter::Node;
 
-use super::facts::call_that_set;
 use super::syntax::{Context, is_error_name};
 
 const MAX_DISTANCE: usize = 6;
@@ -20,11 +19,11 @@ pub fn function_key(package: &str, function: &str) -> String {
 pub(super) fn callee_key<'a>(call: Node<'a>, context: &Context<'a>) -> Option<String> {
     let (receiver, name) = context.callee(call)?;
     let package = match receiver {
-        None => context.package,
+        None => context.package.into(),
         Some(receiver) if context.import_of(receiver).is_some() => {
-            context.kops_package_of(receiver)?
+            context.own_package_of(receiver)?
         }
-        Some(_) => "",
+        Some(_) => String::new(),
     };
     Some(format!("{package}.{name}"))
 }
@@ -37,7 +36,7 @@ pub(super) fn passed_on<'a>(value: Node<'a>, context: &Context<'a>) -> Option<St
             value.named_child(0).filter(|inner| inner.kind() == "call_expression")?
         }
         "identifier" if is_error_name(context.text(value)) => {
-            call_that_set(context.text(value), value, context)?
+            context.call_that_set(context.text(value), value)?
         }
         _ => return None,
     };

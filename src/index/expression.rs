@@ -153,8 +153,8 @@ impl<'a> Reader<'_, 'a> {
                 self.variable(node, depth).unwrap_or_else(|| constant(context.package, text))
             }
             "selector_expression" => {
-                let package = context.kops_package_of(node.child_by_field_name("operand")?)?;
-                constant(package, context.field_text(node, "field"))
+                let package = context.own_package_of(node.child_by_field_name("operand")?)?;
+                constant(&package, context.field_text(node, "field"))
             }
             "call_expression" if context.field_text(node, "function") == "fmt.Sprintf" => {
                 Form::Formatted(self.read_all(field_children(node, "arguments"), depth))

@@ -22,20 +22,13 @@ pub fn around<'a>(site: Node<'a>, ancestors: &[Node<'a>], context: &Context<'a>)
     let call = wrapped
         .chain(words(&guard))
         .filter(|name| is_error_name(name))
-        .find_map(|name| call_that_set(name, site, context));
+        .find_map(|name| context.call_that_set(name, site));
     Facts {
         failing_call: call.map(|call| context.quote(call)).unwrap_or_default(),
         callee: call.and_then(|call| calls::callee_key(call, context)).unwrap_or_default(),
         // Beside the call, the usual check says nothing.
         guard: if call.is_some() && guard == "err != nil" { String::new() } else { guard },
     }
-}
-
-/// The call whose result the variable holds at `node`.
-pub fn call_that_set<'a>(name: &str, node: Node<'a>, context: &Context<'a>) -> Option<Node<'a>> {
-    let value = context.assignments_before(name, node).next()?.value;
-    (value.kind() == "call_expression" && context.field_text(value, "function") != "append")
-        .then_some(value)
 }
 
 fn guard<'a>(site: Node<'a>, ancestors: &[Node<'a>], context: &Context<'a>) -> Option<String> {

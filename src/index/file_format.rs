@@ -1,21 +1,25 @@
 //! An index as bytes.
 //!
 //! ```text
-//! kopsdex-index 1\n      the format version
-//! {...}\n                About, the table's length and a CRC-32 of all that follows, as JSON
+//! kopsdex-index 2\n      the format version
+//! {...}\n                About, the table's length and a CRC-32 of the body, as JSON
+//! 0a1b2c3d\n             a CRC-32 of the two lines above; format 1 lacks it
 //! table                  postcard
 //! sources                each file deflated on its own
 //! ```
 
-use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
+use std::io::{self, BufRead, BufReader, Read, Seek, Write};
 use std::sync::{Mutex, PoisonError};
 
 use serde::{Deserialize, Serialize};
 
-use super::table::{About, Index, Sources};
+use super::about::About;
+use super::lookup::Index;
+use super::snippets::PackedFiles;
+use super::table::Table;
 
 const MAGIC: &str = "kopsdex-index ";
-const FORMAT_VERSION: u32 = 1;
+const FORMAT_VERSION: u32 = 2;
 const MAX_HEADER_LINE: u64 = 4096;
 
 #[derive(Serialize, Deserialize)]
@@ -56,7 +60,7 @@ impl From<io::Error> for Unreadable {
     }
 }
 
-/// Reads only the first two lines of an index.
+/// Reads only the header of an index.
 pub fn read_about(file: impl Read) -> Result<About, Unreadable> {
     Ok(read_header(&mut BufReader::new(file))?.about)
 }
@@ -67,13 +71,30 @@ fn read_header(reader: &mut impl BufRead) -> Result<Header, Unreadable> {
         reader.take(MAX_HEADER_LINE).read_until(b'\n', &mut line)?;
         io::Result::Ok(String::from_utf8_lossy(&line).into_owned())
     };
-    match next_line()?.strip_prefix(MAGIC).and_then(|number| number.trim().parse().ok()) {
-        Some(FORMAT_VERSION) => {
-            serde_json::from_str(&next_line()?).map_err(|_| Unreadable::Damaged)
+    let first = next_line()?;
+    let version = first.strip_prefix(MAGIC).and_then(|number| number.trim().parse().ok());
+    let json = next_line()?;
+    let is_sound = match version {
+        Some(1) => true,
+        Some(version @ FORMAT_VERSION..) => {
+            // The checksum fits this format's number even where that number was damaged.
+            let is_this_format = next_line()? == checksum_line(&json);
+            if version > FORMAT_VERSION && !is_this_format {
+                return Err(Unreadable::NewerFormat(version));
+            }
+            is_this_format && first == first_line()
         }
-        Some(version) if version > FORMAT_VERSION => Err(Unreadable::NewerFormat(version)),
-        _ => Err(Unreadable::Damaged),
-    }
+        _ => false,
+    };
+    serde_json::from_str(&json).ok().filter(|_| is_sound).ok_or(Unreadable::Damaged)
+}
+
+fn first_line() -> String {
+    format!("{MAGIC}{FORMAT_VERSION}\n")
+}
+
+fn checksum_line(json_line: &str) -> String {
+    format!("{:08x}\n", crc32fast::hash((first_line() + json_line).as_bytes()))
 }
 
 impl Index {
@@ -94,27 +115,22 @@ impl Index {
         if checksum.finalize() != header.crc32 {
             return Err(Unreadable::Damaged);
         }
-        Ok(Self {
-            about: header.about,
-            table: postcard::from_bytes(&table).map_err(|_| Unreadable::Damaged)?,
-            sources: Mutex::new(Sources {
-                storage: Box::new(reader.into_inner()),
-                start,
-                recent: None,
-            }),
-        })
+        let table: Table = postcard::from_bytes(&table).map_err(|_| Unreadable::Damaged)?;
+        if table.sites.len() != header.about.sites {
+            return Err(Unreadable::Damaged);
+        }
+        let files = Mutex::new(PackedFiles::new(reader.into_inner(), start));
+        Ok(Self { about: header.about, table, files })
     }
 
     pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
         let mut body = postcard::to_stdvec(&self.table).map_err(io::Error::other)?;
         let table_bytes = body.len() as u64;
-        let mut sources = self.sources.lock().unwrap_or_else(PoisonError::into_inner);
-        let start = sources.start;
-        sources.storage.seek(SeekFrom::Start(start))?;
-        sources.storage.read_to_end(&mut body)?;
+        self.files.lock().unwrap_or_else(PoisonError::into_inner).append_to(&mut body)?;
         let header =
             Header { about: self.about.clone(), table_bytes, crc32: crc32fast::hash(&body) };
-        writeln!(out, "{MAGIC}{FORMAT_VERSION}\n{}", serde_json::to_string(&header)?)?;
+        let json = serde_json::to_string(&header)? + "\n";
+        write!(out, "{}{json}{}", first_line(), checksum_line(&json))?;
         out.write_all(&body)
     }
 }

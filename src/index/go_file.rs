@@ -10,10 +10,11 @@ use tree_sitter::{Node, ParseOptions, ParseState, Parser, Tree};
 use super::calls::{self, function_key};
 use super::expression::Expression;
 use super::facts;
+use super::modules::Modules;
 use super::sinks::{self, Draft, Sink};
-use super::sources::SourceFile;
+use super::snippets::compress;
 use super::syntax::{Assignment, Context, children, field_children, is_error_name};
-use super::table::compress;
+use super::trees::SourceFile;
 use crate::message::scope::package_of;
 
 /// Error recovery can be very slow on a large file that is not Go at all.
@@ -32,12 +33,13 @@ pub struct GoFile {
 }
 
 impl GoFile {
-    pub fn parse(file: SourceFile) -> Result<Self> {
+    pub fn parse(file: SourceFile, modules: &Modules) -> Result<Self> {
         let tree =
             syntax_tree(&file.text).with_context(|| format!("cannot parse {}", file.path))?;
         let context = Context {
             source: &file.text,
             package: package_of(&file.path),
+            modules,
             imports: HashMap::new(),
             function: String::new(),
             assignments: HashMap::new(),

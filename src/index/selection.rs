@@ -1,4 +1,4 @@
-//! Which files of a tree are indexed: all Go that a kops program can run.
+//! Which files of a tree are indexed: all Go that a program can run.
 
 const SKIPPED_FOLDERS: [&str; 17] = [
     "vendor",
@@ -21,7 +21,12 @@ const SKIPPED_FOLDERS: [&str; 17] = [
 ];
 
 pub fn is_wanted(path: &str) -> bool {
-    is_command_doc(path) || is_program_source(path)
+    is_command_doc(path) || is_program_source(path) || is_module_file(path)
+}
+
+pub fn is_module_file(path: &str) -> bool {
+    let mut names = path.rsplit('/');
+    names.next() == Some("go.mod") && !names.any(is_skipped_folder)
 }
 
 /// The reference page of one kops subcommand.
@@ -34,7 +39,7 @@ pub fn is_skipped_folder(name: &str) -> bool {
     name.starts_with(['.', '_']) || SKIPPED_FOLDERS.contains(&name) || is_test_helper(name)
 }
 
-fn is_program_source(path: &str) -> bool {
+pub fn is_program_source(path: &str) -> bool {
     let Some(path) = path.strip_suffix(".go") else { return false };
     let mut names = path.rsplit('/');
     let stem = names.next().unwrap_or_default();

@@ -4,13 +4,15 @@ use std::collections::HashMap;
 
 use tree_sitter::Node;
 
-const MODULE_PREFIX: &str = "k8s.io/kops/";
+use super::modules::Modules;
+
 /// Longer code is cut when quoted as a fact.
 const MAX_QUOTED_CODE: usize = 240;
 
 pub struct Context<'a> {
     pub source: &'a str,
     pub package: &'a str,
+    pub modules: &'a Modules,
     /// Import paths by local name.
     pub imports: HashMap<&'a str, &'a str>,
     /// `Name` or `Type.Method`; empty at package level.
@@ -58,6 +60,13 @@ impl<'a> Context<'a> {
         all.iter().rev().filter(move |assignment| assignment.value.end_byte() <= start).copied()
     }
 
+    /// The call whose result the variable holds at `node`.
+    pub fn call_that_set(&self, name: &str, node: Node) -> Option<Node<'a>> {
+        let value = self.assignments_before(name, node).next()?.value;
+        (value.kind() == "call_expression" && self.field_text(value, "function") != "append")
+            .then_some(value)
+    }
+
     /// A call's receiver, if it has one, and the name called.
     pub fn callee(&self, call: Node<'a>) -> Option<(Option<Node<'a>>, &'a str)> {
         let function = call.child_by_field_name("function")?;
@@ -75,9 +84,9 @@ impl<'a> Context<'a> {
         self.imports.get(self.text(node)).copied()
     }
 
-    /// The folder of the kops package that `node` names.
-    pub fn kops_package_of(&self, node: Node) -> Option<&'a str> {
-        self.import_of(node)?.strip_prefix(MODULE_PREFIX)
+    /// The folder of the package that `node` names, if it is the program's own.
+    pub fn own_package_of(&self, node: Node) -> Option<String> {
+        self.modules.folder_of(self.import_of(node)?)
     }
 }
 

@@ -1,8 +1,8 @@
 use std::io::Cursor;
 use std::path::Path;
 
-use super::sources::{SourceFile, folder};
-use super::{Index, Site, Unreadable, build};
+use super::trees::{SourceFile, folder};
+use super::{Index, Site, Unreadable, build, build_program};
 use crate::message::{Severity, SiteKind};
 
 /// The made-up program in `tests/fixtures/source`.
@@ -141,7 +141,7 @@ fn stored(index: &Index) -> Vec<u8> {
 #[test]
 fn every_build_stores_the_same_sites() {
     let body =
-        |index: Index| stored(&index).splitn(3, |byte| *byte == b'\n').last().unwrap().to_vec();
+        |index: Index| stored(&index).splitn(4, |byte| *byte == b'\n').last().unwrap().to_vec();
     assert_eq!(body(sample_index()), body(sample_index()));
 }
 
@@ -156,4 +156,39 @@ fn any_cut_or_flipped_byte_of_the_body_is_noticed() {
             assert!(matches!(Index::read(Cursor::new(damaged)), Err(Unreadable::Damaged)), "{at}");
         }
     }
+}
+
+#[test]
+fn any_flipped_bit_of_the_header_is_named_as_damage() {
+    let bytes = stored(&sample_index());
+    let header: usize = bytes.split_inclusive(|byte| *byte == b'\n').take(3).map(<[u8]>::len).sum();
+    for bit in 0..header * 8 {
+        let mut flipped = bytes.clone();
+        flipped[bit / 8] ^= 1 << (bit % 8);
+        assert!(matches!(super::read_about(&flipped[..]), Err(Unreadable::Damaged)), "{bit}");
+    }
+    let newer = super::read_about(&b"kopsdex-index 3\nanything"[..]);
+    assert!(matches!(newer, Err(Unreadable::NewerFormat(3))));
+}
+
+#[test]
+fn another_program_has_its_own_ids_and_packages() {
+    let files = [
+        (
+            "run/a.go",
+            r#"package run
+            import ("errors"; words "example.com/paint/lib/v3/text")
+            var e = errors.New(words.Wet)
+            var f = errors.New("dry")"#,
+        ),
+        ("lib/text/b.go", "package text\nconst Wet = \"still wet\""),
+        ("lib/go.mod", "module example.com/paint/lib/v3\n"),
+    ];
+    let tree = files.map(|(path, text)| SourceFile { path: path.into(), text: text.into() });
+    let built =
+        build_program("paint", "v3", |sink| tree.into_iter().try_for_each(sink).map(|()| None));
+    let index = Index::read(Cursor::new(stored(&built.unwrap()))).unwrap();
+    assert_eq!(index.about.program, "paint");
+    assert_eq!(site(&index, "still wet").line(), 3);
+    assert_ne!(site(&index, "dry").id(), site(&index_of(&files), "dry").id());
 }

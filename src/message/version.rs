@@ -1,5 +1,7 @@
 //! kops version names. Tags before 1.18 may lack the `v`; both spellings mean the same.
 
+use semver::Version;
+
 /// `v1.30.4` for `1.30.4`; a branch or a commit stays as it is.
 pub fn canonical(name: &str) -> String {
     let name = name.trim();
@@ -14,14 +16,15 @@ pub fn spellings(name: &str) -> Vec<String> {
     if (major, minor) < (1, 17) { vec![bare, with_v] } else { vec![with_v, bare] }
 }
 
-/// Major, minor and patch number; a pre-release suffix is ignored.
-pub fn release(name: &str) -> Option<(u32, u32, u32)> {
+/// The version that a tag's name stands for.
+pub fn parse(name: &str) -> Option<Version> {
     let name = name.trim();
-    let numbers = name.strip_prefix('v').unwrap_or(name).split(['-', '+']).next()?;
-    match numbers.split('.').map(|number| number.parse().ok()).collect::<Option<Vec<u32>>>()?[..] {
-        [major, minor, patch] => Some((major, minor, patch)),
-        _ => None,
-    }
+    Version::parse(name.strip_prefix('v').unwrap_or(name)).ok()
+}
+
+/// Major, minor and patch number; a pre-release suffix is ignored.
+pub fn release(name: &str) -> Option<(u64, u64, u64)> {
+    parse(name).map(|version| (version.major, version.minor, version.patch))
 }
 
 #[cfg(test)]

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 
 use super::{DataFolder, Progress, Watcher, http, indexes};
-use crate::index::sources::{archive, folder, git};
+use crate::index::trees::{archive, folder, git};
 use crate::index::{self, About, FileSink};
 use crate::message::version;
 

@@ -85,7 +85,7 @@ fn a_damaged_or_newer_index_is_named_with_its_mend_and_the_rest_still_works() {
     for (content, fault) in [
         (&whole[..900], "is corrupt"),
         (b"", "is corrupt"),
-        (b"kopsdex-index 2\n", "newer kopsdex"),
+        (b"kopsdex-index 3\n", "newer kopsdex"),
     ] {
         machine.write("home/indexes/v1.99.0.index", content);
         let outcome = machine.run(&["search", "user-data"]);

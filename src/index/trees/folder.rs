@@ -6,8 +6,8 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use walkdir::{DirEntry, WalkDir};
 
-use super::Intake;
-use crate::index::{FileSink, selection};
+use super::intake::{FileSink, Intake};
+use crate::index::selection;
 
 /// Symbolic links are not followed, so nothing outside `root` is read.
 pub fn read(root: &Path, sink: FileSink) -> Result<()> {

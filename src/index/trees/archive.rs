@@ -7,8 +7,8 @@ use anyhow::{Context, Result, ensure};
 use flate2::bufread::MultiGzDecoder;
 use tar::{Archive, Entry, EntryType};
 
-use super::{Intake, as_commit};
-use crate::index::{FileSink, selection};
+use super::intake::{FileSink, Intake, as_commit};
+use crate::index::selection;
 
 /// kops unpacks to about 400 MB, most of it `vendor`.
 const MAX_UNPACKED_BYTES: u64 = 2 << 30;
@@ -16,12 +16,14 @@ const MAX_UNPACKED_BYTES: u64 = 2 << 30;
 const MAX_METADATA_BYTES: u64 = 1 << 20;
 const DAMAGED: &str = "the archive is cut short or damaged; fetch it again";
 /// An archive whose first path begins with one of these has no folder around the tree.
-const TOP_LEVEL_FOLDERS: [&str; 11] = [
+const TOP_LEVEL_FOLDERS: [&str; 13] = [
+    "api",
     "channels",
     "cmd",
     "dns-controller",
     "dnsprovider",
     "docs",
+    "internal",
     "nodeup",
     "pkg",
     "protokube",
@@ -54,7 +56,7 @@ pub fn read(compressed: impl Read, sink: FileSink) -> Result<Option<String>> {
         unpacked = unpacked.saturating_add(entry.size()).saturating_add(512);
         ensure!(
             unpacked <= MAX_UNPACKED_BYTES,
-            "the archive unpacks to over the limit of 2 GiB; is it kops?"
+            "the archive unpacks to over the limit of 2 GiB; is it one program?"
         );
         allowance.set(entry.size() + MAX_METADATA_BYTES);
         if entry.header().entry_type() == EntryType::XGlobalHeader

@@ -6,8 +6,8 @@ use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::{Intake, as_commit};
-use crate::index::{FileSink, selection};
+use super::intake::{FileSink, Intake, as_commit};
+use crate::index::selection;
 
 const NO_GIT: &str = "cannot run git; install it, or point --from at a folder or a .tar.gz";
 
@@ -28,7 +28,7 @@ fn git(clone: &Path) -> Command {
     command
 }
 
-fn output_of(clone: &Path, arguments: &[&str]) -> Result<String> {
+pub fn output_of(clone: &Path, arguments: &[&str]) -> Result<String> {
     let output = git(clone).args(arguments).output().context(NO_GIT)?;
     let complaint = String::from_utf8_lossy(&output.stderr);
     ensure!(output.status.success(), "git {} failed: {}", arguments[0], complaint.trim());
@@ -70,14 +70,31 @@ pub fn clean_head(clone: &Path) -> Option<String> {
     resolve(clone, &["HEAD".into()]).ok().filter(|_| changes.is_empty())
 }
 
+/// A regular file of a commit.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Blob {
+    pub path: String,
+    pub object: String,
+}
+
 pub fn read(clone: &Path, commit: &str, sink: FileSink) -> Result<()> {
+    read_blobs(clone, &list(clone, commit, selection::is_wanted)?, sink)
+}
+
+/// The files of `commit` whose paths are wanted.
+pub fn list(clone: &Path, commit: &str, is_wanted: fn(&str) -> bool) -> Result<Vec<Blob>> {
     let listing = output_of(clone, &["ls-tree", "-r", "-z", "--full-tree", commit])?;
-    let blobs: Vec<(&str, &str)> = listing
-        .split('\0')
-        .filter_map(|row| row.split_once('\t'))
-        .filter(|(details, path)| details.starts_with("100") && selection::is_wanted(path))
-        .filter_map(|(details, path)| Some((details.rsplit(' ').next()?, path)))
-        .collect();
+    let rows = listing.split('\0').filter_map(|row| row.split_once('\t'));
+    Ok(rows
+        .filter(|(details, path)| details.starts_with("100") && is_wanted(path))
+        .filter_map(|(details, path)| {
+            Some(Blob { path: path.into(), object: details.rsplit(' ').next()?.into() })
+        })
+        .collect())
+}
+
+/// Hands over the blobs in their order.
+pub fn read_blobs(clone: &Path, blobs: &[Blob], sink: FileSink) -> Result<()> {
     let mut command = git(clone);
     command
         .args(["cat-file", "--batch"])
@@ -86,18 +103,18 @@ pub fn read(clone: &Path, commit: &str, sink: FileSink) -> Result<()> {
         .stderr(Stdio::null());
     let mut child = command.spawn().context(NO_GIT)?;
     let (mut requests, answers) = child.stdin.take().zip(child.stdout.take()).context(NO_GIT)?;
-    let names: String = blobs.iter().flat_map(|(name, _)| [*name, "\n"]).collect();
+    let names: String = blobs.iter().flat_map(|blob| [&blob.object, "\n"]).collect();
     // From a thread, since git stops reading requests while its answers are unread.
     let writer = std::thread::spawn(move || requests.write_all(names.as_bytes()));
-    let result = read_blobs(BufReader::new(answers), &blobs, sink);
+    let result = read_answers(BufReader::new(answers), blobs, sink);
     // With its output closed git ends by itself, and any failure has shown in `result`.
     let _ = (writer.join(), child.wait());
     result
 }
 
-fn read_blobs(mut answers: impl BufRead, blobs: &[(&str, &str)], sink: FileSink) -> Result<()> {
+fn read_answers(mut answers: impl BufRead, blobs: &[Blob], sink: FileSink) -> Result<()> {
     let mut intake = Intake::new(sink);
-    for (_, path) in blobs {
+    for Blob { path, .. } in blobs {
         let mut header = String::new();
         answers.read_line(&mut header)?;
         let Some(size) = header.split_whitespace().nth(2).and_then(|size| size.parse().ok()) else {

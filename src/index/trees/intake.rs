@@ -1,14 +1,11 @@
-//! Reading a source tree from a folder, a git clone or a `.tar.gz`, without changing any of them.
-
-pub mod archive;
-pub mod folder;
-pub mod git;
+//! What every kind of tree has in common: its files, the limits on them, and its commit.
 
 use std::io::Read;
 
 use anyhow::{Context, Result, ensure};
 
-use super::FileSink;
+/// Takes each file of a tree; an error stops the reading.
+pub type FileSink<'a> = &'a mut dyn FnMut(SourceFile) -> Result<()>;
 
 /// kops's largest hand-written file has about 100 KB.
 pub const MAX_FILE_BYTES: u64 = 4 << 20;
@@ -23,18 +20,18 @@ pub struct SourceFile {
 }
 
 /// Hands files to a sink, within the limits.
-struct Intake<'a> {
+pub(super) struct Intake<'a> {
     sink: FileSink<'a>,
     bytes: u64,
     files: usize,
 }
 
 impl<'a> Intake<'a> {
-    fn new(sink: FileSink<'a>) -> Self {
+    pub fn new(sink: FileSink<'a>) -> Self {
         Self { sink, bytes: 0, files: 0 }
     }
 
-    fn take(&mut self, path: &str, size: u64, content: impl Read) -> Result<()> {
+    pub fn take(&mut self, path: &str, size: u64, content: impl Read) -> Result<()> {
         ensure!(
             size <= MAX_FILE_BYTES,
             "{path} has {size} bytes, over the limit of 4 MiB for a source file"
@@ -43,11 +40,11 @@ impl<'a> Intake<'a> {
         self.files += 1;
         ensure!(
             self.bytes <= MAX_TREE_BYTES,
-            "the tree is over the limit of 256 MiB of Go source; is it kops?"
+            "the tree is over the limit of 256 MiB of Go source; is it one program?"
         );
         ensure!(
             self.files <= MAX_FILES,
-            "the tree is over the limit of {MAX_FILES} Go files; is it kops?"
+            "the tree is over the limit of {MAX_FILES} Go files; is it one program?"
         );
         let mut bytes = Vec::with_capacity(size as usize);
         content
@@ -61,7 +58,7 @@ impl<'a> Intake<'a> {
 }
 
 /// A full git object name; anything else must not end up in a permalink.
-fn as_commit(text: &str) -> Option<String> {
+pub(super) fn as_commit(text: &str) -> Option<String> {
     let text = text.trim();
     (matches!(text.len(), 40 | 64) && text.bytes().all(|byte| byte.is_ascii_hexdigit()))
         .then(|| text.into())

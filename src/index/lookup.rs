@@ -1,0 +1,46 @@
+//! An index in memory, and what can be asked of it.
+
+use std::sync::{Mutex, PoisonError};
+
+use super::about::About;
+use super::calls::CallGraph;
+use super::commands::CommandTable;
+use super::site::Site;
+use super::snippets::{PackedFiles, Snippet};
+use super::table::Table;
+
+/// Every error site of one version of a program.
+pub struct Index {
+    pub about: About,
+    pub(super) table: Table,
+    pub(super) files: Mutex<PackedFiles>,
+}
+
+impl Index {
+    /// In order of file and line.
+    pub fn sites(&self) -> impl ExactSizeIterator<Item = Site<'_>> {
+        self.table.sites.iter().map(|stored| Site { table: &self.table, stored })
+    }
+
+    pub fn site(&self, position: usize) -> Option<Site<'_>> {
+        self.table.sites.get(position).map(|stored| Site { table: &self.table, stored })
+    }
+
+    pub fn call_graph(&self) -> CallGraph<'_> {
+        CallGraph::new(
+            self.table
+                .edges
+                .iter()
+                .map(|(from, to)| (self.table.text(*from), self.table.text(*to))),
+        )
+    }
+
+    pub fn commands(&self) -> CommandTable {
+        serde_json::from_str(&self.table.commands).unwrap_or_default()
+    }
+
+    /// `None` if the index file can no longer be read.
+    pub fn snippet(&self, site: Site) -> Option<Snippet> {
+        self.files.lock().unwrap_or_else(PoisonError::into_inner).snippet(site)
+    }
+}
