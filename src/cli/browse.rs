@@ -6,16 +6,22 @@ use anyhow::{Result, ensure};
 use clap::ColorChoice;
 
 use super::arguments::Format;
+use super::outcome::Outcome;
 use super::output::{Output, is_dumb_terminal, wants_color};
-use super::{Outcome, explain, search};
-use crate::store::layers::Choice;
+use super::{explain, search};
+use crate::store::layers::CatalogRequest;
 use crate::tui;
 
-pub fn run(choice: &Choice, query: &str, color: ColorChoice, out: &mut Output) -> Result<Outcome> {
+pub fn run(
+    request: &CatalogRequest,
+    query: &str,
+    color: ColorChoice,
+    out: &mut Output,
+) -> Result<Outcome> {
     let is_piped_into = !io::stdin().is_terminal();
     if io::stdout().is_terminal() && !is_dumb_terminal() {
         let signal = tui::run(tui::Options {
-            choice: choice.clone(),
+            request: request.clone(),
             query,
             has_color: wants_color(color),
             is_piped_into,
@@ -23,11 +29,11 @@ pub fn run(choice: &Choice, query: &str, color: ColorChoice, out: &mut Output) -
         return Ok(signal.map_or(Outcome::Found, Outcome::Signalled));
     }
     if !query.is_empty() {
-        return search::run(choice, query, false, None, out);
+        return search::run(request, query, false, None, out);
     }
     ensure!(
         is_piped_into,
         "the browser needs a terminal that can draw (not a pipe or TERM=dumb); use `kopsdex explain` or `kopsdex search`"
     );
-    explain::run(choice, &[], None, Format::default(), out)
+    explain::run(request, &[], None, Format::default(), out)
 }

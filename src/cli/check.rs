@@ -6,18 +6,18 @@ use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 
-use super::Outcome;
+use super::outcome::Outcome;
 use super::output::Output;
 use crate::catalog::{Layer, check};
 use crate::decode::Decoder;
-use crate::store::layers::Choice;
+use crate::store::layers::CatalogRequest;
 use crate::text::counted;
 
-pub fn run(choice: &Choice, path: Option<PathBuf>, out: &mut Output) -> Result<Outcome> {
+pub fn run(request: &CatalogRequest, path: Option<PathBuf>, out: &mut Output) -> Result<Outcome> {
     let layers: &[Layer] =
         if path.is_some() { &[Layer::User] } else { &[Layer::BuiltIn, Layer::User] };
-    let paths = path.map_or_else(|| choice.user_paths(), |path| vec![path]);
-    let catalog = Arc::new(choice.load_with(&paths)?);
+    let paths = path.map_or_else(|| request.user_paths(), |path| vec![path]);
+    let catalog = Arc::new(request.load_with(&paths)?);
     let decoder = Decoder::new(catalog.clone());
     let verdict = check::layers(&catalog, layers, &|text| decoder.cause_of(text));
     let faults: Vec<&String> = catalog.warnings.iter().chain(&verdict.faults).collect();

@@ -8,21 +8,23 @@ use std::path::Path;
 use anyhow::{Context, Result};
 
 use super::arguments::Format;
+use super::document;
+use super::loading::load;
+use super::outcome::Outcome;
 use super::output::{Output, say};
-use super::{Outcome, load};
 use crate::decode::input::read_text;
 use crate::decode::{Decoder, Session};
 use crate::present;
-use crate::store::layers::Choice;
+use crate::store::layers::CatalogRequest;
 
 pub fn run(
-    choice: &Choice,
+    request: &CatalogRequest,
     words: &[OsString],
     file: Option<&Path>,
     format: Format,
     out: &mut Output,
 ) -> Result<Outcome> {
-    let decoder = Decoder::new(load(choice)?);
+    let decoder = Decoder::new(load(request)?);
     let mut session = Session::new(&decoder);
     let text = words.iter().map(|word| word.to_string_lossy()).collect::<Vec<_>>().join(" ");
     match file.filter(|path| *path != Path::new("-")) {
@@ -39,7 +41,7 @@ pub fn run(
         }
     }
     let report = session.report();
-    out.formatted(format, &report, present::finding::report)?;
+    document::print(out, format, &report, present::finding::report)?;
     if report.findings.is_empty() && !format.json {
         let hints = present::no_match_hints(decoder.catalog().index().is_some());
         say(&format!("no kops error found in that text.\n  {}", hints.join("\n  ")));

@@ -2,13 +2,14 @@
 
 use anyhow::Result;
 
+use super::loading::load;
+use super::outcome::Outcome;
 use super::output::Output;
-use super::{Outcome, load};
-use crate::store::layers::Choice;
+use crate::store::layers::CatalogRequest;
 
-pub fn run(choice: &Choice, wants_causes: bool, out: &mut Output) -> Result<Outcome> {
+pub fn run(request: &CatalogRequest, wants_causes: bool, out: &mut Output) -> Result<Outcome> {
     for entry in
-        load(choice)?.entries().filter(|entry| entry.cause_pattern().is_some() == wants_causes)
+        load(request)?.entries().filter(|entry| entry.cause_pattern().is_some() == wants_causes)
     {
         out.json(&entry.record(), false)?;
     }

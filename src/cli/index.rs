@@ -5,8 +5,9 @@ use std::time::Instant;
 
 use anyhow::Result;
 
+use super::outcome::Outcome;
 use super::output::Output;
-use super::{Outcome, progress};
+use super::progress;
 use crate::store::{DataFolder, indexing};
 use crate::text::counted;
 

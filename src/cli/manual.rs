@@ -7,8 +7,8 @@ use clap::CommandFactory;
 use clap_complete::Shell;
 use clap_mangen::Man;
 
-use super::Outcome;
 use super::arguments::Arguments;
+use super::outcome::Outcome;
 use super::output::Output;
 
 pub fn completions(shell: Shell, out: &mut Output) -> Result<Outcome> {

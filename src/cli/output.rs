@@ -6,9 +6,6 @@ use anstyle::Style;
 use clap::ColorChoice;
 use serde::Serialize;
 
-use super::arguments::Format;
-use super::layout;
-use crate::present::{Block, markdown};
 use crate::text::{is_hidden, sanitize};
 
 const MAX_WIDTH: usize = 110;
@@ -81,22 +78,6 @@ impl Output {
             rest = &rest[at + hidden.len_utf8()..];
         }
         writeln!(self.writer, "{rest}")
-    }
-
-    /// `value` as JSON, or else the document that `blocks` makes of it.
-    pub fn formatted<T: Serialize>(
-        &mut self,
-        format: Format,
-        value: &T,
-        blocks: impl FnOnce(&T) -> Vec<Block>,
-    ) -> io::Result<()> {
-        match format {
-            Format { json: true, .. } => self.json(value, true),
-            Format { markdown: true, .. } => {
-                self.writer.write_all(markdown::render(&blocks(value)).as_bytes())
-            }
-            Format { .. } => layout::write(&blocks(value), self),
-        }
     }
 }
 

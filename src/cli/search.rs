@@ -2,22 +2,23 @@
 
 use anyhow::Result;
 
-use super::layout::{ACCENT, DIM, PLAIN};
+use super::document::{ACCENT, DIM, PLAIN};
+use super::loading::load;
+use super::outcome::Outcome;
 use super::output::{Output, say};
-use super::{Outcome, load};
 use crate::catalog::place_label;
 use crate::search::Searcher;
-use crate::store::layers::Choice;
+use crate::store::layers::CatalogRequest;
 use crate::text::one_line;
 
 pub fn run(
-    choice: &Choice,
+    request: &CatalogRequest,
     query: &str,
     is_json: bool,
     limit: Option<usize>,
     out: &mut Output,
 ) -> Result<Outcome> {
-    let catalog = load(choice)?;
+    let catalog = load(request)?;
     let rows = Searcher::new(catalog.clone()).search(query);
     let entries = rows.iter().take(limit.unwrap_or(usize::MAX)).map(|row| catalog.entry(*row));
     if is_json {

@@ -3,19 +3,26 @@
 use anyhow::Result;
 
 use super::arguments::Format;
+use super::document;
+use super::loading::load;
+use super::outcome::Outcome;
 use super::output::{Output, say};
-use super::{Outcome, load};
 use crate::present;
-use crate::store::layers::Choice;
+use crate::store::layers::CatalogRequest;
 
-pub fn run(choice: &Choice, name: &str, format: Format, out: &mut Output) -> Result<Outcome> {
-    let catalog = load(choice)?;
+pub fn run(
+    request: &CatalogRequest,
+    name: &str,
+    format: Format,
+    out: &mut Output,
+) -> Result<Outcome> {
+    let catalog = load(request)?;
     let entries = catalog.find(name.trim());
     let [first, others @ ..] = &entries[..] else {
         say(&format!("no record or cause is called {name:?}; `kopsdex search WORDS` lists slugs"));
         return Ok(Outcome::NothingFound);
     };
-    out.formatted(format, &first.record(), present::record::whole)?;
+    document::print(out, format, &first.record(), present::record::whole)?;
     if !others.is_empty() {
         let names: Vec<String> = others
             .iter()

@@ -2,29 +2,33 @@
 
 use anyhow::{Result, ensure};
 
-use super::Outcome;
 use super::arguments::SourceChange;
-use super::layout::{BOLD, PLAIN};
+use super::document::{BOLD, PLAIN};
+use super::outcome::Outcome;
 use super::output::{Output, say};
 use crate::catalog::{RecordSet, built_in};
-use crate::store::layers::{Choice, read_records};
+use crate::store::layers::{CatalogRequest, read_records};
 use crate::store::{errlookup, indexes, now};
 use crate::text::{age, grouped};
 
 type Row = [String; 7];
 
-pub fn run(choice: &Choice, change: Option<SourceChange>, out: &mut Output) -> Result<Outcome> {
+pub fn run(
+    request: &CatalogRequest,
+    change: Option<SourceChange>,
+    out: &mut Output,
+) -> Result<Outcome> {
     match change {
-        None => write_table(&rows(choice)?, out)?,
+        None => write_table(&rows(request)?, out)?,
         Some(SourceChange::Use { version }) => {
-            let stored = indexes::find(&choice.folder, &version)?;
+            let stored = indexes::find(&request.folder, &version)?;
             stored.open()?;
-            indexes::select(&choice.folder, &stored.version)?;
+            indexes::select(&request.folder, &stored.version)?;
             out.line(&format!("Now using kops {}.", stored.version))?;
         }
         Some(SourceChange::Remove { name }) if name.eq_ignore_ascii_case("errlookup") => {
             ensure!(
-                errlookup::remove(&choice.folder)?,
+                errlookup::remove(&request.folder)?,
                 "ErrLookup's records were never synced, so there is nothing to remove"
             );
             out.line("Removed ErrLookup's records.")?;
@@ -34,7 +38,7 @@ pub fn run(choice: &Choice, change: Option<SourceChange>, out: &mut Output) -> R
                 !["built-in", "seeds", "yours"].contains(&&*name),
                 "only an indexed version or `errlookup` can be removed; kopsdex never deletes your own files"
             );
-            let stored = indexes::find(&choice.folder, &name)?;
+            let stored = indexes::find(&request.folder, &name)?;
             indexes::remove(&stored)?;
             out.line(&format!("Removed the index of kops {}.", stored.version))?;
         }
@@ -57,17 +61,17 @@ fn commit_of(set: &RecordSet) -> String {
     commits.chunk_by(|a, b| a == b).max_by_key(|same| same.len()).map_or("-", |same| same[0]).into()
 }
 
-fn rows(choice: &Choice) -> Result<Vec<Row>> {
+fn rows(request: &CatalogRequest) -> Result<Vec<Row>> {
     let mut rows =
         vec![["", "NAME", "RECORDS", "CAUSES", "COMMIT", "AGE", "PLACE"].map(String::from)];
     for (name, set) in [("built-in", built_in::advice()), ("seeds", built_in::seeds())] {
         rows.push(row_of(name, &set, &commit_of(&set), "-", "compiled in"));
     }
-    let in_use = choice.kops.as_ref().map_or_else(
-        || indexes::selected(&choice.folder),
-        |name| indexes::find(&choice.folder, name).ok(),
+    let in_use = request.kops.as_ref().map_or_else(
+        || indexes::selected(&request.folder),
+        |name| indexes::find(&request.folder, name).ok(),
     );
-    for stored in indexes::list(&choice.folder) {
+    for stored in indexes::list(&request.folder) {
         let mark = if in_use.as_ref().is_some_and(|used| used.version == stored.version) {
             "*"
         } else {
@@ -96,22 +100,22 @@ fn rows(choice: &Choice) -> Result<Vec<Row>> {
             .map(String::from),
         );
     }
-    match errlookup::load(&choice.folder) {
-        Ok(Some(copy)) => {
+    match errlookup::load(&request.folder) {
+        Ok(Some(synced)) => {
             let place =
-                format!("{} (dataset {})", copy.path.display(), copy.header.dataset_version);
+                format!("{} (dataset {})", synced.path.display(), synced.header.dataset_version);
             rows.push(row_of(
                 "errlookup",
-                &copy.records,
-                &commit_of(&copy.records),
-                &age(now().saturating_sub(copy.header.synced_at)),
+                &synced.records,
+                &commit_of(&synced.records),
+                &age(now().saturating_sub(synced.header.synced_at)),
                 &place,
             ));
         }
         Ok(None) => {}
         Err(fault) => say(&format!("warning: {fault:#}")),
     }
-    for path in choice.user_paths() {
+    for path in request.user_paths() {
         let set = read_records(std::slice::from_ref(&path))?;
         let changed = path
             .metadata()

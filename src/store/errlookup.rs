@@ -27,14 +27,14 @@ pub struct Header {
     crc32: u32,
 }
 
-pub struct Copy {
+pub struct SyncedRecords {
     pub header: Header,
     pub records: RecordSet,
     pub path: PathBuf,
 }
 
 /// `None` if nothing was ever synced.
-pub fn load(folder: &DataFolder) -> Result<Option<Copy>> {
+pub fn load(folder: &DataFolder) -> Result<Option<SyncedRecords>> {
     let Some(path) = folder.join(FILE_NAME).ok().filter(|path| path.exists()) else {
         return Ok(None);
     };
@@ -57,11 +57,11 @@ pub fn load(folder: &DataFolder) -> Result<Option<Copy>> {
     let header = header.with_context(|| fault("are corrupt"))?;
     let mut records = RecordSet::default();
     records.read(&path.display().to_string(), body);
-    Ok(Some(Copy { header, records, path }))
+    Ok(Some(SyncedRecords { header, records, path }))
 }
 
 /// Returns the copy now stored, and whether it had to be downloaded.
-pub fn sync(folder: &DataFolder, watcher: Watcher) -> Result<(Copy, bool)> {
+pub fn sync(folder: &DataFolder, watcher: Watcher) -> Result<(SyncedRecords, bool)> {
     let path = folder.join(FILE_NAME)?;
     let base = http::base_url("ERRLOOKUP_BASE_URL", "https://errors.standardbeagle.com");
     let dataset_version = dataset_version(&fetch_json(
@@ -70,10 +70,10 @@ pub fn sync(folder: &DataFolder, watcher: Watcher) -> Result<(Copy, bool)> {
         watcher,
     )?)?;
     // A damaged copy counts as none, so that syncing mends it.
-    if let Ok(Some(copy)) = load(folder)
-        && copy.header.dataset_version == dataset_version
+    if let Ok(Some(synced)) = load(folder)
+        && synced.header.dataset_version == dataset_version
     {
-        return Ok((copy, false));
+        return Ok((synced, false));
     }
     let url = format!("{base}/data/repos/kubernetes/kops.json");
     let body = fetch_json(&url, MAX_RECORD_FILE_BYTES, watcher)?;
@@ -97,7 +97,7 @@ pub fn sync(folder: &DataFolder, watcher: Watcher) -> Result<(Copy, bool)> {
         writeln!(out, "{}", serde_json::to_string(&header)?)?;
         out.write_all(&body)
     })?;
-    Ok((Copy { header, records, path }, true))
+    Ok((SyncedRecords { header, records, path }, true))
 }
 
 /// Whether there was a copy to remove.

@@ -17,14 +17,14 @@ const MAX_FOLDER_DEPTH: usize = 16;
 
 /// What the user asked to load.
 #[derive(Clone, Debug)]
-pub struct Choice {
+pub struct CatalogRequest {
     pub folder: DataFolder,
     /// `None` for the selected index.
     pub kops: Option<String>,
     pub data: Vec<PathBuf>,
 }
 
-impl Choice {
+impl CatalogRequest {
     /// Fails only for something that was asked for by name and does not exist.
     pub fn load(&self) -> Result<Catalog> {
         self.load_with(&self.user_paths())
@@ -48,7 +48,9 @@ impl Choice {
             Err(fault) => layers.warnings.push(format!("{fault:#}")),
         }
         match synced {
-            Ok(copy) => layers.errlookup = copy.map(|copy| copy.records).unwrap_or_default(),
+            Ok(synced) => {
+                layers.errlookup = synced.map(|synced| synced.records).unwrap_or_default()
+            }
             Err(fault) => layers.warnings.push(format!("{fault:#}")),
         }
         Ok(Catalog::new(layers))

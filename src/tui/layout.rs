@@ -2,7 +2,7 @@
 
 use ratatui::layout::{Constraint, Layout, Rect};
 
-use super::panes::{status, text_width};
+use super::notice::notice;
 use super::state::{Focus, State, View};
 
 /// In fewer columns the panes are stacked.
@@ -42,10 +42,14 @@ fn cut_bottom(area: Rect, height: u16) -> (Rect, Rect) {
     cut(area, area.height.saturating_sub(height))
 }
 
-pub fn panes(state: &State) -> Panes {
-    let area = state.area.get();
+/// The columns that a pane's text has.
+pub fn text_width(area: Rect) -> usize {
+    usize::from(area.width.saturating_sub(4))
+}
+
+pub fn panes(state: &State, area: Rect) -> Panes {
     let (rest, footer) = cut_bottom(area, 1);
-    let (rest, notice) = cut_bottom(rest, u16::from(status::notice(state).is_some()));
+    let (rest, notice) = cut_bottom(rest, u16::from(notice(state).is_some()));
     let mut panes = Panes { footer, notice, ..Panes::default() };
     if state.is_zoomed {
         *(if state.focus == Focus::Source { &mut panes.source } else { &mut panes.advice }) = rest;

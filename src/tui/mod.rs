@@ -8,6 +8,7 @@ mod findings;
 mod keys;
 mod layout;
 mod library;
+mod notice;
 mod panes;
 mod raw_log;
 mod runtime;

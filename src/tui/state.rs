@@ -1,6 +1,5 @@
 //! Everything that the browser shows.
 
-use std::cell::Cell;
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -42,30 +41,45 @@ pub enum Overlay {
     Failure(String),
 }
 
+/// The part of a document that a pane showed.
+#[derive(Clone, Copy, Default)]
+pub struct Viewport {
+    pub top: usize,
+    /// The `top` at which the document's end is in view.
+    last_top: usize,
+}
+
+/// What drawing found out, and the next key or click needs.
+#[derive(Clone, Copy, Default)]
+pub struct Drawn {
+    pub area: Rect,
+    pub list_top: usize,
+    pub advice: Viewport,
+    pub source: Viewport,
+    pub overlay: Viewport,
+}
+
 /// A position in something whose length is known only once it is drawn.
 #[derive(Default)]
 pub struct Scroll {
     /// `None` until the user scrolls: the pane then chooses.
     pub wanted: Option<usize>,
-    shown: Cell<usize>,
-    last: Cell<usize>,
+    shown: Viewport,
 }
 
 impl Scroll {
-    /// The first line to draw.
-    pub fn settle(&self, default: usize, lines: usize, height: usize) -> usize {
-        self.last.set(lines.saturating_sub(height));
-        self.shown.set(self.wanted.unwrap_or(default).min(self.last.get()));
-        self.shown.get()
+    pub fn viewport(&self, default_top: usize, lines: usize, height: usize) -> Viewport {
+        let last_top = lines.saturating_sub(height);
+        Viewport { top: self.wanted.unwrap_or(default_top).min(last_top), last_top }
     }
 
     pub fn move_by(&mut self, lines: isize) {
-        self.shown.set(self.shown.get().saturating_add_signed(lines).min(self.last.get()));
-        self.wanted = Some(self.shown.get());
+        self.shown.top = self.shown.top.saturating_add_signed(lines).min(self.shown.last_top);
+        self.wanted = Some(self.shown.top);
     }
 
     pub fn is_at_end(&self) -> bool {
-        self.shown.get() >= self.last.get()
+        self.shown.top >= self.shown.last_top
     }
 }
 
@@ -121,8 +135,8 @@ pub struct State {
     /// Shown until the next key.
     pub notice: Option<String>,
     /// The screen as last drawn, and the list's first item in it.
-    pub area: Cell<Rect>,
-    pub list_top: Cell<usize>,
+    pub area: Rect,
+    pub list_top: usize,
 }
 
 pub fn text_box(text: &str) -> TextArea<'static> {
@@ -170,11 +184,18 @@ impl State {
             job: None,
             jobs_started: 0,
             notice: None,
-            area: Cell::default(),
-            list_top: Cell::default(),
+            area: Rect::default(),
+            list_top: 0,
         };
         state.search();
         state
+    }
+
+    pub fn remember(&mut self, drawn: Drawn) {
+        (self.area, self.list_top) = (drawn.area, drawn.list_top);
+        self.advice_scroll.shown = drawn.advice;
+        self.source_scroll.shown = drawn.source;
+        self.overlay_scroll.shown = drawn.overlay;
     }
 
     pub fn query_text(&self) -> &str {

@@ -5,11 +5,13 @@ use ratatui::layout::Rect;
 use ratatui::text::Span;
 use unicode_width::UnicodeWidthStr;
 
-use super::{document, draw_scrolled, pane, text_width};
+use super::document;
+use super::widgets::{draw_scrolled, pane};
 use crate::present::{Block, no_match_hints};
-use crate::tui::state::{Focus, State, View};
+use crate::tui::layout::text_width;
+use crate::tui::state::{Focus, State, View, Viewport};
 
-pub fn draw(frame: &mut Frame, state: &State, area: Rect) {
+pub fn draw(frame: &mut Frame, state: &State, area: Rect) -> Viewport {
     let (detail, width) = (&state.detail, text_width(area));
     let (title, blocks) = match detail.severity {
         None => empty(state),
@@ -40,7 +42,7 @@ pub fn draw(frame: &mut Frame, state: &State, area: Rect) {
         block,
         document::lines(&blocks, width, &state.theme),
         (&state.advice_scroll, 0),
-    );
+    )
 }
 
 fn empty(state: &State) -> (&'static str, Vec<Block>) {

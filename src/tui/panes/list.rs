@@ -8,7 +8,7 @@ use ratatui::text::{Line, Span};
 use ratatui::widgets::{Borders, Padding};
 
 use super::paste::draw_text_box;
-use super::{draw_lines, draw_scrollbar, fitted, pane};
+use super::widgets::{draw_lines, draw_scrollbar, fitted, pane};
 use crate::catalog::place_label;
 use crate::decode::{Finding, MatchKind};
 use crate::message::scope::file_name_of;
@@ -21,7 +21,8 @@ use crate::tui::state::{Focus, State, View};
 
 const MAX_SHOWN_CHARS: usize = 300;
 
-pub fn draw(frame: &mut Frame, state: &State, search: Rect, area: Rect) {
+/// Returns the first item drawn.
+pub fn draw(frame: &mut Frame, state: &State, search: Rect, area: Rect) -> usize {
     let is_focused = state.focus == Focus::List;
     let search_box = pane(state, search, is_focused, "Search", Span::default())
         .borders(Borders::ALL - Borders::BOTTOM);
@@ -62,6 +63,7 @@ pub fn draw(frame: &mut Frame, state: &State, search: Rect, area: Rect) {
         count,
         usize::from(inner.height) / height_of(state, top).max(1),
     );
+    top
 }
 
 fn title(state: &State) -> String {
@@ -102,21 +104,18 @@ fn scrolled_top(state: &State, selected: usize, height: usize) -> usize {
     let wanted = if state.findings().is_some_and(|findings| !findings.is_chosen) {
         0
     } else {
-        state.list_top.get()
+        state.list_top
     };
-    state.list_top.set(wanted.clamp(earliest, selected));
-    state.list_top.get()
+    wanted.clamp(earliest, selected)
 }
 
 pub fn item_at(state: &State, area: Rect, pointer: Position) -> Option<usize> {
     let inner = area.inner(Margin::new(1, 1));
     let mut bottom = usize::from(inner.y);
-    (state.list_top.get()..state.list_position().1).filter(|_| inner.contains(pointer)).find(
-        |item| {
-            bottom += height_of(state, *item);
-            bottom > usize::from(pointer.y)
-        },
-    )
+    (state.list_top..state.list_position().1).filter(|_| inner.contains(pointer)).find(|item| {
+        bottom += height_of(state, *item);
+        bottom > usize::from(pointer.y)
+    })
 }
 
 type Spans = Vec<Span<'static>>;

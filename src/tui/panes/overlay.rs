@@ -7,12 +7,14 @@ use ratatui::text::{Line, Span};
 use ratatui::widgets::Clear;
 use ratatui_textarea::TextArea;
 
+use super::document;
 use super::paste::{draw_text_box, log_text};
-use super::{document, draw_lines, draw_scrollbar, draw_scrolled, pane, text_width};
+use super::widgets::{draw_lines, draw_scrollbar, draw_scrolled, pane};
 use crate::present::Block;
 use crate::text::one_line;
 use crate::tui::keys::{Action, TABLE, label};
-use crate::tui::state::{Overlay, Run, State};
+use crate::tui::layout::text_width;
+use crate::tui::state::{Overlay, Run, State, Viewport};
 
 const WINDOW_WIDTH: u16 = 88;
 const SEARCH_HELP: [(&str, &str); 5] = [
@@ -23,20 +25,23 @@ const SEARCH_HELP: [(&str, &str); 5] = [
     ("≈", "An approximate match"),
 ];
 
-pub fn draw(frame: &mut Frame, state: &State, screen: Rect) {
+pub fn draw(frame: &mut Frame, state: &State, screen: Rect) -> Viewport {
     let width = text_width(Rect { width: screen.width.min(WINDOW_WIDTH), ..screen });
     let prose = |blocks: &[Block]| document::lines(blocks, width, &state.theme);
     match &state.overlay {
-        None => {}
-        Some(Overlay::Help) => _ = window(frame, state, screen, "Keys", help(state, width), 0),
-        Some(Overlay::Failure(fault)) => drop(window(
-            frame,
-            state,
-            screen,
-            "That did not work",
-            prose(&[Block::Caution(fault.clone())]),
-            0,
-        )),
+        None => Viewport::default(),
+        Some(Overlay::Help) => window(frame, state, screen, "Keys", help(state, width), 0).0,
+        Some(Overlay::Failure(fault)) => {
+            window(
+                frame,
+                state,
+                screen,
+                "That did not work",
+                prose(&[Block::Caution(fault.clone())]),
+                0,
+            )
+            .0
+        }
         Some(Overlay::Warnings) => {
             let mut blocks: Vec<Block> = state
                 .library
@@ -51,7 +56,7 @@ pub fn draw(frame: &mut Frame, state: &State, screen: Rect) {
                 if blocks.is_empty() { "There are none." } else { "Everything else was loaded." }
                     .into(),
             ));
-            window(frame, state, screen, "Warnings", prose(&blocks), 0);
+            window(frame, state, screen, "Warnings", prose(&blocks), 0).0
         }
         Some(Overlay::AskVersion(typed)) => ask_version(frame, state, screen, typed, width),
         Some(Overlay::Versions { versions, selected }) => {
@@ -78,15 +83,16 @@ pub fn draw(frame: &mut Frame, state: &State, screen: Rect) {
                 "kops version",
                 rows.chain([Line::default()]).chain(hint).collect(),
                 0,
-            );
+            )
+            .0
         }
         Some(Overlay::RawOutput) => {
-            state.run.iter().for_each(|run| raw_output(frame, state, screen, run))
+            state.run.as_ref().map(|run| raw_output(frame, state, screen, run)).unwrap_or_default()
         }
     }
 }
 
-/// Returns the part of the window that is left free below the lines.
+/// Also returns the part of the window that is left free below the lines.
 fn window(
     frame: &mut Frame,
     state: &State,
@@ -94,16 +100,16 @@ fn window(
     title: &str,
     lines: Vec<Line>,
     free_rows: u16,
-) -> Rect {
+) -> (Viewport, Rect) {
     let used = lines.len().min(1_000) as u16;
     let area =
         screen.centered(Constraint::Length(WINDOW_WIDTH), Constraint::Length(used + free_rows + 2));
     let block = pane(state, area, true, title, Span::styled("Esc closes", state.theme.faint));
     let inner = block.inner(area);
     frame.render_widget(Clear, area);
-    draw_scrolled(frame, state, area, block, lines, (&state.overlay_scroll, 0));
+    let viewport = draw_scrolled(frame, state, area, block, lines, (&state.overlay_scroll, 0));
     let height = free_rows.min(inner.height);
-    Rect { y: inner.bottom() - height, height, ..inner }
+    (viewport, Rect { y: inner.bottom() - height, height, ..inner })
 }
 
 fn help(state: &State, width: usize) -> Vec<Line<'static>> {
@@ -128,7 +134,13 @@ fn help(state: &State, width: usize) -> Vec<Line<'static>> {
     lines.collect()
 }
 
-fn ask_version(frame: &mut Frame, state: &State, screen: Rect, typed: &TextArea, width: usize) {
+fn ask_version(
+    frame: &mut Frame,
+    state: &State,
+    screen: Rect,
+    typed: &TextArea,
+    width: usize,
+) -> Viewport {
     let blocks = [
         Block::Prose(format!(
             "Enter downloads that version's source archive (about 35 MB) from {} and indexes it here. Nothing that you pasted is sent.",
@@ -136,7 +148,7 @@ fn ask_version(frame: &mut Frame, state: &State, screen: Rect, typed: &TextArea,
         )),
         Block::Heading("Which version? (kops version prints yours)".into()),
     ];
-    let field = window(
+    let (viewport, field) = window(
         frame,
         state,
         screen,
@@ -146,9 +158,10 @@ fn ask_version(frame: &mut Frame, state: &State, screen: Rect, typed: &TextArea,
     );
     frame.render_widget(Clear, field);
     draw_text_box(frame, state, field, typed, true, "the latest release");
+    viewport
 }
 
-fn raw_output(frame: &mut Frame, state: &State, area: Rect, run: &Run) {
+fn raw_output(frame: &mut Frame, state: &State, area: Rect, run: &Run) -> Viewport {
     let theme = &state.theme;
     let block = pane(
         state,
@@ -161,8 +174,8 @@ fn raw_output(frame: &mut Frame, state: &State, area: Rect, run: &Run) {
     frame.render_widget(Clear, area);
     frame.render_widget(block, area);
     let (log, height) = (run.log.lock(), usize::from(inner.height));
-    let top = state.overlay_scroll.settle(usize::MAX, log.len(), height);
-    let lines = log.lines_from(top).map(|(number, text)| {
+    let viewport = state.overlay_scroll.viewport(usize::MAX, log.len(), height);
+    let lines = log.lines_from(viewport.top).map(|(number, text)| {
         let finding = run.findings.report.findings.iter().find(|finding| finding.line == number);
         let style = finding.map_or(Style::new(), |finding| theme.severity(finding.severity));
         Line::from(vec![
@@ -171,5 +184,6 @@ fn raw_output(frame: &mut Frame, state: &State, area: Rect, run: &Run) {
         ])
     });
     draw_lines(frame, inner, lines);
-    draw_scrollbar(frame, state, area, top, log.len(), height);
+    draw_scrollbar(frame, state, area, viewport.top, log.len(), height);
+    viewport
 }

@@ -6,7 +6,7 @@ use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 use ratatui_textarea::TextArea;
 
-use super::{draw_lines, pane};
+use super::widgets::{draw_lines, pane};
 use crate::present::shortened;
 use crate::text::{counted, grouped, sanitize};
 use crate::tui::keys::{Action, label};

@@ -5,18 +5,20 @@ use ratatui::layout::Rect;
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
-use super::{document, draw_scrolled, go_colors, pane, text_width};
+use super::widgets::{draw_scrolled, pane};
+use super::{document, go_colors};
 use crate::catalog::Record;
 use crate::present::record::index_command;
 use crate::present::{Block, shortened};
 use crate::text::one_line;
 use crate::tui::keys::{Action, label};
-use crate::tui::state::{Focus, State};
+use crate::tui::layout::text_width;
+use crate::tui::state::{Focus, State, Viewport};
 
 const MAX_SNIPPET_CHARS: usize = 40_000;
 const MAX_MARKED_ROWS: usize = 6;
 
-pub fn draw(frame: &mut Frame, state: &State, area: Rect) {
+pub fn draw(frame: &mut Frame, state: &State, area: Rect) -> Viewport {
     let detail = &state.detail;
     let width = text_width(area);
     let sites = if detail.sites > 1 {
@@ -64,7 +66,7 @@ pub fn draw(frame: &mut Frame, state: &State, area: Rect) {
         &title,
         Span::styled(sites, state.theme.warning),
     );
-    draw_scrolled(frame, state, area, block, lines, (&state.source_scroll, marked));
+    draw_scrolled(frame, state, area, block, lines, (&state.source_scroll, marked))
 }
 
 /// The end of a path that fits, since its file and line matter most.

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use crossterm::event::{self, Event as TerminalEvent, MouseEventKind};
 
-use super::Message;
+use super::message::Message;
 use super::signals::HANGUP;
 use crate::tui::event::Event;
 

@@ -8,8 +8,8 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail, ensure};
 
-use super::Message;
-use crate::store::layers::Choice;
+use super::message::Message;
+use crate::store::layers::CatalogRequest;
 use crate::store::{Progress, indexes, indexing, now};
 use crate::text::{age, counted};
 use crate::tui::event::Event;
@@ -19,15 +19,15 @@ const PROGRESS_INTERVAL: Duration = Duration::from_millis(80);
 
 #[derive(Clone)]
 pub struct Jobs {
-    choice: Choice,
+    request: CatalogRequest,
     messages: Sender<Message>,
     /// The job that is still wanted; zero for none.
     current: Arc<AtomicU64>,
 }
 
 impl Jobs {
-    pub fn new(choice: Choice, messages: Sender<Message>) -> Self {
-        Self { choice, messages, current: Arc::default() }
+    pub fn new(request: CatalogRequest, messages: Sender<Message>) -> Self {
+        Self { request, messages, current: Arc::default() }
     }
 
     fn send(&self, event: Event) {
@@ -40,7 +40,7 @@ impl Jobs {
     }
 
     pub fn list_versions(&self) {
-        let described = indexes::list(&self.choice.folder).into_iter().map(|stored| {
+        let described = indexes::list(&self.request.folder).into_iter().map(|stored| {
             let about = stored.about().map(|about| {
                 format!(
                     "{}, {} old",
@@ -68,7 +68,7 @@ impl Jobs {
                 Ok(())
             };
             jobs.load(
-                indexing::run(&jobs.choice.folder, version.as_deref(), None, &watcher)?.0.version,
+                indexing::run(&jobs.request.folder, version.as_deref(), None, &watcher)?.0.version,
             )
         });
     }
@@ -77,13 +77,13 @@ impl Jobs {
         self.start(job, move |jobs| {
             let library = jobs.load(version.clone())?;
             // In a read-only data folder the choice still holds until the browser closes.
-            let _ = indexes::select(&jobs.choice.folder, &version);
+            let _ = indexes::select(&jobs.request.folder, &version);
             Ok(library)
         });
     }
 
     fn load(&self, version: String) -> Result<Arc<Library>> {
-        let catalog = Choice { kops: Some(version), ..self.choice.clone() }.load()?;
+        let catalog = CatalogRequest { kops: Some(version), ..self.request.clone() }.load()?;
         if catalog.index().is_none() {
             bail!("{}", catalog.warnings.join("\n"));
         }

@@ -2,6 +2,7 @@
 
 mod input;
 mod jobs;
+mod message;
 mod paste_worker;
 mod pipe;
 mod signals;
@@ -19,14 +20,15 @@ use crossterm::clipboard::CopyToClipboard;
 use ratatui::Terminal;
 use ratatui::backend::CrosstermBackend;
 
-use super::event::{Effect, Event};
+use super::event::Effect;
 use super::library::Library;
-use super::state::State;
+use super::state::{Drawn, State};
 use super::theme::Theme;
 use super::{panes, update};
 use crate::store::indexing::download_host;
-use crate::store::layers::Choice;
+use crate::store::layers::CatalogRequest;
 use jobs::Jobs;
+use message::Message;
 use pipe::Pipe;
 
 /// Messages taken between two frames, so that a flood of them cannot freeze the screen.
@@ -35,19 +37,11 @@ const MESSAGES_PER_FRAME: usize = 64;
 const FINDINGS_GRACE: Duration = Duration::from_millis(10);
 
 pub struct Options<'a> {
-    pub choice: Choice,
+    pub request: CatalogRequest,
     pub query: &'a str,
     pub has_color: bool,
     /// Standard input is a command's output, not the keyboard.
     pub is_piped_into: bool,
-}
-
-pub enum Message {
-    Event(Event),
-    Signal(u8),
-    #[cfg_attr(not(unix), expect(dead_code, reason = "only Unix stops processes"))]
-    Resumed,
-    Panicked,
 }
 
 enum Ending {
@@ -60,7 +54,7 @@ enum Ending {
 
 /// Returns the signal that ended the browser, if one did.
 pub fn run(options: Options) -> Result<Option<u8>> {
-    let library = Library::new(options.choice.load()?);
+    let library = Library::new(options.request.load()?);
     let (sender, messages) = mpsc::channel();
     let pipe = options.is_piped_into.then(|| Pipe::follow(library.clone(), sender.clone()));
     let log = pipe.as_ref().map(|pipe| pipe.log.clone());
@@ -68,7 +62,7 @@ pub fn run(options: Options) -> Result<Option<u8>> {
         State::new(library, Theme::new(options.has_color), options.query, log, download_host());
     crossterm::style::force_color_output(options.has_color);
     let ending = catch_unwind(AssertUnwindSafe(|| {
-        browse(state, options.choice, pipe.as_ref(), sender, &messages)
+        browse(state, options.request, pipe.as_ref(), sender, &messages)
     }));
     terminal::give_back();
     let ending = match ending.unwrap_or(Ok(Ending::Panicked)) {
@@ -95,7 +89,7 @@ pub fn run(options: Options) -> Result<Option<u8>> {
 
 fn browse(
     state: State,
-    choice: Choice,
+    request: CatalogRequest,
     pipe: Option<&Pipe>,
     sender: Sender<Message>,
     messages: &Receiver<Message>,
@@ -111,7 +105,7 @@ fn browse(
         screen: ManuallyDrop::new(Terminal::new(backend)?),
         pastes: paste_worker::spawn(state.library.clone(), sender.clone()),
         is_paste_changed: false,
-        jobs: Jobs::new(choice, sender),
+        jobs: Jobs::new(request, sender),
         pipe,
         state,
     };
@@ -120,7 +114,9 @@ fn browse(
         let first = if awaits_findings {
             messages.recv_timeout(FINDINGS_GRACE).ok()
         } else {
-            browser.screen.draw(|frame| panes::draw(frame, &browser.state))?;
+            let mut drawn = Drawn::default();
+            browser.screen.draw(|frame| drawn = panes::draw(frame, &browser.state))?;
+            browser.state.remember(drawn);
             // Only a debug build can be made to crash, for the test that the terminal survives that.
             debug_assert!(std::env::var_os("KOPSDEX_TEST_PANIC").is_none(), "asked to panic");
             messages.recv().ok()
@@ -194,6 +190,6 @@ impl Browser<'_> {
     fn resume(&mut self) -> io::Result<()> {
         terminal::take(self.state.has_mouse)?;
         // Clears the screen and what ratatui remembers of it, without asking where the cursor is.
-        self.screen.resize(self.state.area.get())
+        self.screen.resize(self.state.area)
     }
 }

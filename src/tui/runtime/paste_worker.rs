@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
 
-use super::Message;
+use super::message::Message;
 use crate::decode::Session;
 use crate::tui::event::Event;
 use crate::tui::library::Library;

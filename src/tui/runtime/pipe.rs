@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
-use super::Message;
+use super::message::Message;
 use crate::decode::Session;
 use crate::decode::input::read_text;
 use crate::text::sanitize;

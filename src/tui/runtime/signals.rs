@@ -14,7 +14,7 @@ mod platform {
     use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM};
     use signal_hook::iterator::Signals;
 
-    use crate::tui::runtime::Message;
+    use crate::tui::runtime::message::Message;
 
     pub fn listen(messages: Sender<Message>) -> io::Result<()> {
         let mut signals = Signals::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGCONT])?;
@@ -46,7 +46,7 @@ mod platform {
 
 #[cfg(not(unix))]
 mod platform {
-    use crate::tui::runtime::Message;
+    use crate::tui::runtime::message::Message;
 
     pub fn listen(_: std::sync::mpsc::Sender<Message>) -> std::io::Result<()> {
         Ok(())

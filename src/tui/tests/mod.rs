@@ -55,7 +55,7 @@ impl Browser {
     fn on(library: Arc<Library>, log: Option<SharedLog>) -> Self {
         let state =
             State::new(library, Theme::new(true), "", log, "https://example.com/kops".into());
-        let browser = Self { state, clock: Instant::now() };
+        let mut browser = Self { state, clock: Instant::now() };
         browser.screen(80, 24);
         browser
     }
@@ -101,18 +101,18 @@ impl Browser {
         self.receive(Event::RunDecoded { library, report, has_ended: false });
     }
 
-    fn drawn(&self, width: u16, height: u16) -> TestBackend {
+    fn drawn(&mut self, width: u16, height: u16) -> TestBackend {
         let mut terminal = Terminal::new(TestBackend::new(width, height)).unwrap();
-        terminal.draw(|frame| panes::draw(frame, &self.state)).unwrap();
+        terminal.draw(|frame| self.state.remember(panes::draw(frame, &self.state))).unwrap();
         terminal.backend().clone()
     }
 
-    fn screen(&self, width: u16, height: u16) -> String {
+    fn screen(&mut self, width: u16, height: u16) -> String {
         self.drawn(width, height).to_string()
     }
 
     #[track_caller]
-    fn assert_shows(&self, text: &str) {
+    fn assert_shows(&mut self, text: &str) {
         let screen = self.screen(120, 40);
         assert!(screen.contains(text), "no {text:?} in\n{screen}");
     }

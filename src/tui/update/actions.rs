@@ -27,7 +27,8 @@ impl Step<'_> {
             Action::Select(steps) => self.scroll(Focus::List, steps),
             Action::ScrollAdvice(steps) => self.scroll(Focus::Advice, steps),
             Action::Page(direction) => {
-                let height = layout::panes(state).of(state.focus).height.saturating_sub(3);
+                let height =
+                    layout::panes(state, state.area).of(state.focus).height.saturating_sub(3);
                 let page = if state.focus == Focus::List { height / 2 } else { height };
                 self.scroll(self.state.focus, direction * page.max(1) as isize);
             }

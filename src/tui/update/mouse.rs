@@ -22,7 +22,8 @@ impl Step<'_> {
         if self.state.overlay.is_some() {
             return self.scroll_overlay(wheel * WHEEL_LINES);
         }
-        let (panes, pointer) = (layout::panes(self.state), Position::new(event.column, event.row));
+        let (panes, pointer) =
+            (layout::panes(self.state, self.state.area), Position::new(event.column, event.row));
         let under = [Focus::List, Focus::Advice, Focus::Source, Focus::Paste]
             .into_iter()
             .find(|pane| panes.of(*pane).contains(pointer));

@@ -33,7 +33,7 @@ impl Step<'_> {
     }
 
     pub(super) fn overlay_key(&mut self, key: KeyEvent, action: Option<Action>) {
-        let page = self.state.area.get().height.saturating_sub(4).max(1) as isize;
+        let page = self.state.area.height.saturating_sub(4).max(1) as isize;
         match (&mut self.state.overlay, action) {
             (Some(Overlay::AskVersion(typed)), Some(Action::Enter)) => {
                 let version =

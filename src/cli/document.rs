@@ -1,12 +1,14 @@
-//! A document as text for a terminal or a pipe.
+//! Printing a document: as JSON, as Markdown, or as text for a terminal or a pipe.
 
-use std::io;
+use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
+use serde::Serialize;
 
+use super::arguments::Format;
 use super::output::Output;
 use crate::message::Severity;
-use crate::present::Block;
+use crate::present::{Block, markdown};
 use crate::text::{one_line, sanitize};
 
 pub const PLAIN: Style = Style::new();
@@ -15,7 +17,21 @@ pub const DIM: Style = Style::new().dimmed();
 pub const ACCENT: Style = AnsiColor::Cyan.on_default();
 const LABEL_WIDTH: usize = 12;
 
-pub fn write(blocks: &[Block], out: &mut Output) -> io::Result<()> {
+/// `value` as JSON, or else the document that `blocks` makes of it.
+pub fn print<T: Serialize>(
+    out: &mut Output,
+    format: Format,
+    value: &T,
+    blocks: impl FnOnce(&T) -> Vec<Block>,
+) -> io::Result<()> {
+    match format {
+        Format { json: true, .. } => out.json(value, true),
+        Format { markdown: true, .. } => out.write_all(markdown::render(&blocks(value)).as_bytes()),
+        Format { .. } => as_text(&blocks(value), out),
+    }
+}
+
+fn as_text(blocks: &[Block], out: &mut Output) -> io::Result<()> {
     for (position, block) in blocks.iter().enumerate() {
         let is_first_frame = matches!(block, Block::Frame { depth: 0, .. });
         if position > 0
