@@ -16,12 +16,14 @@
 
 mod catalog;
 mod cli;
+#[cfg_attr(not(test), expect(dead_code, reason = "only tests still call `input::read_text`"))]
 mod decode;
 mod index;
 mod message;
 mod parallel;
 mod present;
 mod search;
+mod sources;
 mod store;
 mod text;
 mod tui;

@@ -26,8 +26,8 @@ Exit status: 0 found, 1 nothing found, 2 error. Pasted text never leaves this ma
 #[derive(Parser)]
 #[command(name = "kopsdex", version, after_help = EXAMPLES, max_term_width = 100)]
 pub struct Arguments {
-    /// Open the browser on this search
-    pub query: Vec<String>,
+    /// Open the browser on this search; off a terminal, existing paths are explained
+    pub query: Vec<OsString>,
     #[command(subcommand)]
     pub command: Option<Command>,
     /// Use this indexed kops version [default: the one last built or chosen]
@@ -54,11 +54,11 @@ pub enum Command {
         after_help = "Examples:\n  kopsdex explain 'error creating VPC: VpcLimitExceeded: ...'\n  journalctl -u kops-configuration | kopsdex explain --json"
     )]
     Explain {
-        /// The text to decode [default: standard input]
+        /// The text to decode, or existing paths [default: standard input]
         text: Vec<OsString>,
-        /// Decode this file; `-` is standard input
-        #[arg(long, short, conflicts_with = "text")]
-        file: Option<PathBuf>,
+        /// Decode these files, folders and archives; `-` is standard input
+        #[arg(long, short, value_name = "PATH", num_args = 1.., conflicts_with = "text")]
+        file: Vec<PathBuf>,
         #[command(flatten)]
         format: Format,
     },

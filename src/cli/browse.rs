@@ -1,39 +1,52 @@
 //! Bare `kopsdex`: the browser where it can be drawn, and else the command that fits.
 
+use std::ffi::OsString;
 use std::io::{self, IsTerminal};
 
 use anyhow::{Result, ensure};
-use clap::ColorChoice;
 
 use super::arguments::Format;
+use super::input::{Input, joined};
 use super::outcome::Outcome;
-use super::output::{Output, is_dumb_terminal, wants_color};
+use super::output::{Output, is_dumb_terminal};
+use super::pipe_guard::PipeGuard;
 use super::{explain, search};
 use crate::store::layers::CatalogRequest;
 use crate::tui;
 
+pub fn can_draw() -> bool {
+    io::stdout().is_terminal() && !is_dumb_terminal()
+}
+
 pub fn run(
     request: &CatalogRequest,
-    query: &str,
-    color: ColorChoice,
+    words: &[OsString],
+    pipe: &mut PipeGuard,
     out: &mut Output,
 ) -> Result<Outcome> {
     let is_piped_into = !io::stdin().is_terminal();
-    if io::stdout().is_terminal() && !is_dumb_terminal() {
+    if can_draw() {
         let signal = tui::run(tui::Options {
             request: request.clone(),
-            query,
-            has_color: wants_color(color),
+            query: &joined(words),
+            has_color: out.has_color,
             is_piped_into,
+            earlier_signal: &|| pipe.signal(),
         })?;
         return Ok(signal.map_or(Outcome::Found, Outcome::Signalled));
     }
-    if !query.is_empty() {
-        return search::run(request, query, false, None, out);
-    }
     ensure!(
-        is_piped_into,
-        "the browser needs a terminal that can draw (not a pipe or TERM=dumb); use `kopsdex explain` or `kopsdex search`"
+        is_piped_into || !words.is_empty(),
+        "the browser needs a terminal that can draw (not a pipe or TERM=dumb); \
+         use `kopsdex explain` or `kopsdex search`"
     );
-    explain::run(request, &[], None, Format::default(), out)
+    match input_of(words) {
+        Input::Text(query) => search::run(request, &query, false, None, out),
+        paths => explain::run(request, &paths, pipe, Format::default(), out),
+    }
+}
+
+/// An empty query, as from `kopsdex "$unset"`, is none.
+pub fn input_of(words: &[OsString]) -> Input {
+    Input::of(if joined(words).is_empty() { &[] } else { words }, &[])
 }

@@ -7,10 +7,12 @@ mod document;
 mod explain;
 mod export;
 mod index;
+mod input;
 mod loading;
 mod manual;
 mod outcome;
 mod output;
+mod pipe_guard;
 mod progress;
 mod search;
 mod show;
@@ -18,20 +20,39 @@ mod sources;
 mod sync;
 
 use std::io::{self, Write};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::process::ExitCode;
 
-use anyhow::Result;
-use clap::Parser;
+use anyhow::{Result, anyhow};
+use clap::{CommandFactory, Parser};
 
 use crate::store::DataFolder;
 use crate::store::layers::CatalogRequest;
 use arguments::{Arguments, Command};
+use input::Input;
 use outcome::Outcome;
 use output::{Output, say};
+use pipe_guard::PipeGuard;
 
 /// Runs the `kopsdex` program on this process's arguments.
 pub fn run() -> ExitCode {
-    match dispatch(Arguments::parse()) {
+    let parsed = Arguments::try_parse();
+    // Before anything is said or done. However this function is left, the guard is dropped last.
+    let mut pipe = PipeGuard::take(parsed.as_ref().map_or_else(meant_to_read_input, reads_input));
+    let arguments = match parsed {
+        Ok(arguments) => arguments,
+        Err(usage) => {
+            let _ = usage.print();
+            if usage.use_stderr() {
+                pipe.repeat_at_end(usage.to_string().lines().take(1).collect());
+            }
+            return ExitCode::from(usage.exit_code() as u8);
+        }
+    };
+    let result = catch_unwind(AssertUnwindSafe(|| dispatch(arguments, &mut pipe)));
+    match result
+        .unwrap_or_else(|_| Err(anyhow!("kopsdex crashed; please report the message above")))
+    {
         Ok(Outcome::Found) => ExitCode::SUCCESS,
         Ok(Outcome::NothingFound) => ExitCode::from(1),
         Ok(Outcome::Signalled(signal)) => ExitCode::from(128 + signal),
@@ -45,20 +66,40 @@ pub fn run() -> ExitCode {
             ExitCode::SUCCESS
         }
         Err(error) => {
-            say(&format!("error: {error:#}"));
+            let remark = format!("error: {error:#}");
+            say(&remark);
+            pipe.repeat_at_end(remark);
             ExitCode::from(2)
         }
     }
 }
 
-fn dispatch(arguments: Arguments) -> Result<Outcome> {
+/// Any other command leaves standard input alone: in a script it may be a pipe that never ends.
+fn reads_input(arguments: &Arguments) -> bool {
+    match &arguments.command {
+        None => browse::can_draw() || browse::input_of(&arguments.query).has_standard_input(),
+        Some(Command::Explain { text, file, .. }) => Input::of(text, file).has_standard_input(),
+        Some(_) => false,
+    }
+}
+
+/// The best guess for a call that ends in help or a usage error.
+fn meant_to_read_input(usage: &clap::Error) -> bool {
+    let grammar = Arguments::command();
+    let command = std::env::args_os().skip(1).find_map(|word| grammar.find_subcommand(word));
+    // Scripts ask for `--version` with whatever standard input they have.
+    command.is_none_or(|command| command.get_name() == "explain")
+        && (usage.use_stderr() || pipe_guard::is_own_pipeline())
+}
+
+fn dispatch(arguments: Arguments, pipe: &mut PipeGuard) -> Result<Outcome> {
     let Arguments { query, command, kops, data, color } = arguments;
     let request = CatalogRequest { folder: DataFolder::locate(), kops, data };
     let out = &mut Output::new(color);
     let outcome = match command {
-        None => browse::run(&request, &query.join(" "), color, out),
+        None => browse::run(&request, &query, pipe, out),
         Some(Command::Explain { text, file, format }) => {
-            explain::run(&request, &text, file.as_deref(), format, out)
+            explain::run(&request, &Input::of(&text, &file), pipe, format, out)
         }
         Some(Command::Search { query, json, limit }) => {
             search::run(&request, &query.join(" "), json, limit, out)

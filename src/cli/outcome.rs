@@ -5,7 +5,7 @@
 pub enum Outcome {
     Found,
     NothingFound,
-    /// The browser was ended by this signal.
+    /// It was ended by this signal.
     Signalled(u8),
 }
 

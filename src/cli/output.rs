@@ -2,6 +2,7 @@
 
 use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
 
+use anstream::AutoStream;
 use anstyle::Style;
 use clap::ColorChoice;
 use serde::Serialize;
@@ -9,23 +10,14 @@ use serde::Serialize;
 use crate::text::{is_hidden, sanitize};
 
 const MAX_WIDTH: usize = 110;
+/// Warnings past this many are only counted.
+const MAX_WARNINGS: usize = 20;
 
 pub struct Output {
-    writer: BufWriter<Stdout>,
-    has_color: bool,
+    writer: BufWriter<AutoStream<Stdout>>,
+    pub has_color: bool,
     /// `None` if lines are not wrapped.
     pub width: Option<usize>,
-}
-
-/// Whether a terminal gets colours.
-pub fn wants_color(choice: ColorChoice) -> bool {
-    match choice {
-        ColorChoice::Always => true,
-        ColorChoice::Never => false,
-        ColorChoice::Auto => {
-            std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()) && !is_dumb_terminal()
-        }
-    }
 }
 
 pub fn is_dumb_terminal() -> bool {
@@ -38,6 +30,16 @@ pub fn say(remark: &str) {
     let _ = writeln!(io::stderr(), "kopsdex: {}", sanitize(remark));
 }
 
+pub fn warn(warnings: &[String], how_to_see_more: &str) {
+    for warning in warnings.iter().take(MAX_WARNINGS) {
+        // A line break in a file's name must not start a line of its own.
+        say(&format!("warning: {}", warning.replace('\n', " ")));
+    }
+    if let more @ 1.. = warnings.len().saturating_sub(MAX_WARNINGS) {
+        say(&format!("warning: {more} more; {how_to_see_more}"));
+    }
+}
+
 impl Output {
     pub fn new(choice: ColorChoice) -> Self {
         let is_terminal = io::stdout().is_terminal();
@@ -45,9 +47,15 @@ impl Output {
             .then(crossterm::terminal::size)
             .and_then(Result::ok)
             .filter(|(columns, _)| *columns >= 20);
+        let has_color = match choice {
+            ColorChoice::Auto => AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never,
+            _ => choice == ColorChoice::Always,
+        };
+        // Without colours none are written, which is quicker than having them stripped.
+        let stream = if has_color { AutoStream::always } else { AutoStream::always_ansi };
         Self {
-            writer: BufWriter::with_capacity(64 * 1024, io::stdout()),
-            has_color: wants_color(choice) && (is_terminal || choice == ColorChoice::Always),
+            writer: BufWriter::with_capacity(64 * 1024, stream(io::stdout())),
+            has_color,
             width: columns.map(|(columns, _)| usize::from(columns).min(MAX_WIDTH)),
         }
     }

@@ -1,10 +1,28 @@
 //! A progress bar on standard error, drawn only if that is a terminal.
 
-use anyhow::Result;
-use indicatif::{ProgressBar, ProgressStyle};
+use std::time::{Duration, Instant};
 
+use anyhow::Result;
+use indicatif::{HumanBytes, ProgressBar, ProgressStyle};
+
+use crate::sources;
 use crate::store::{Progress, Watcher};
 use crate::text::counted;
+
+/// Quicker work shows no progress.
+const PATIENCE: Duration = Duration::from_millis(300);
+
+pub fn while_reading<T>(is_shown: bool, work: impl FnOnce(&dyn Fn(sources::Progress)) -> T) -> T {
+    let (bar, started) = (ProgressBar::new_spinner(), Instant::now());
+    let result = work(&|progress| {
+        if is_shown && started.elapsed() > PATIENCE {
+            let files = counted(progress.sources, "file");
+            bar.set_message(format!("{} of {files} read", HumanBytes(progress.bytes)));
+        }
+    });
+    bar.finish_and_clear();
+    result
+}
 
 pub fn with_bar<T>(work: impl FnOnce(Watcher) -> Result<T>) -> Result<T> {
     let bar = ProgressBar::no_length().with_style(ProgressStyle::with_template("{spinner} {msg}")?);

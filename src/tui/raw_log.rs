@@ -62,8 +62,12 @@ impl RawLog {
 
     /// How many lines are gone, and the text of the rest.
     pub fn replay(&self) -> (u64, String) {
-        let mut lines = self.lines_from(0).peekable();
-        let gone = lines.peek().map_or(0, |(number, _)| number - 1);
+        let gone = self.lines_from(0).next().map_or(0, |(number, _)| number - 1);
+        (gone, self.text_of_last(usize::MAX))
+    }
+
+    pub fn text_of_last(&self, count: usize) -> String {
+        let mut lines = self.last_lines(count).peekable();
         let mut text = String::new();
         while let Some((number, line)) = lines.next() {
             let is_ended = lines
@@ -71,6 +75,6 @@ impl RawLog {
                 .map_or(self.splitter.unfinished().is_none(), |(next, _)| *next > number);
             text.extend([line, if is_ended { "\n" } else { "" }]);
         }
-        (gone, text)
+        text
     }
 }

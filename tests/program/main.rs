@@ -3,6 +3,9 @@
 mod commands;
 mod download;
 mod errlookup;
+mod files;
+#[cfg(unix)]
+mod pipe_guard;
 mod sources;
 mod stored_formats;
 mod support;

@@ -87,6 +87,69 @@ fn ctrl_z_gives_the_terminal_back_and_fg_takes_it_again() {
 }
 
 #[test]
+fn a_stop_from_outside_is_as_ctrl_z() {
+    let machine = Machine::new();
+    let mut terminal =
+        Terminal::browse(&machine, &format!("{BROWSER}; echo 'in the shell'; read _; fg"));
+    machine.shell(&format!("kill -TSTP {}", terminal.foreground())).ok();
+    terminal.wait_for("in the shell");
+    terminal.assert_restored();
+    terminal.send("\r");
+    terminal.wait_for("F1 help");
+    terminal.send(CTRL_Q);
+    terminal.wait_for_exit(0);
+}
+
+#[test]
+fn a_suspended_browser_can_be_killed() {
+    let machine = Machine::new();
+    // What `kill %1` does in a shell that wakes the job, with a line typed ahead.
+    let script = "echo 'in the shell'; read _; kill %1; bg; wait %1";
+    let mut terminal = Terminal::browse(&machine, &format!("{BROWSER}; {script}"));
+    terminal.send(CTRL_Z);
+    terminal.wait_for("in the shell");
+    terminal.send("\rtyped ahead\r");
+    terminal.wait_for_exit(143);
+}
+
+#[test]
+fn a_browser_that_cannot_start_passes_the_pipe_through() {
+    let machine = Machine::new();
+    let script = format!("(seq 50000 && touch done) | {BROWSER} --data missing");
+    let terminal = Terminal::run(&machine, &script);
+    terminal.wait_for_exit(2);
+    terminal.wait_for("50000\nkopsdex: error: cannot read records from missing");
+    assert!(machine.path("done").exists());
+}
+
+#[test]
+fn an_interrupt_to_the_browser_alone_passes_the_rest_through() {
+    let machine = Machine::new();
+    let browser = format!("sh -c 'echo $$ >pid; exec {BROWSER}'");
+    let terminal = Terminal::browse(&machine, &live_run().replace(BROWSER, &browser));
+    machine.shell("kill -INT $(cat pid)").ok();
+    terminal.wait_for("the piped command is still running");
+    machine.write("go", "");
+    terminal.wait_for_exit(130);
+    assert!(machine.path("done").exists());
+}
+
+#[test]
+fn quitting_loses_no_line_of_a_pipe_that_outruns_the_decoder() {
+    let machine = Machine::new();
+    let flood = "seq -f 'Error: error creating VPC: n%.0f' 60000";
+    let mut terminal = Terminal::browse(&machine, &format!("{flood} | {BROWSER}"));
+    terminal.wait_for("creating VPC: n");
+    terminal.send(CTRL_Q);
+    terminal.wait_for_exit(0);
+    let written = terminal.written();
+    let passed = written.rsplit("\x1b[?1049l").next().unwrap();
+    let numbers: Vec<u32> =
+        passed.lines().filter_map(|line| line.split_once("VPC: n")?.1.parse().ok()).collect();
+    assert!(numbers.iter().copied().eq(numbers[0]..=60_000), "from {}", numbers[0]);
+}
+
+#[test]
 fn the_process_ends_when_its_terminal_closes_even_with_no_signal() {
     use std::io::Read;
     use std::process::Stdio;

@@ -2,13 +2,14 @@
 
 use std::io::{self, IsTerminal};
 use std::sync::mpsc::Sender;
-use std::sync::{Arc, Weak};
+use std::sync::{Arc, Mutex, Weak};
 use std::time::{Duration, Instant};
 
 use crossterm::event::{self, Event as TerminalEvent, MouseEventKind};
 
 use super::message::Message;
-use super::signals::HANGUP;
+use super::signals::{self, HANGUP};
+use super::terminal;
 use crate::tui::event::Event;
 
 /// crossterm spins on a closed terminal until its wait is over, so the wait is never endless.
@@ -16,6 +17,17 @@ const WAIT: Duration = Duration::from_secs(1);
 /// With `use-dev-tty` a shorter poll reads nothing.
 const GATHER: Duration = Duration::from_millis(1);
 const MAX_BATCH: usize = 16 * 1024;
+const WHILE_AWAY: Duration = Duration::from_millis(20);
+
+static READING: Mutex<()> = Mutex::new(());
+
+/// Gives the terminal back and waits until it is no longer read: a read from the background
+/// would stop the whole job.
+pub fn leave_terminal() {
+    terminal::give_back();
+    signals::announce_resize();
+    drop(READING.lock());
+}
 
 /// Reads for as long as the returned token lives.
 pub fn spawn(messages: Sender<Message>) -> Arc<()> {
@@ -23,6 +35,12 @@ pub fn spawn(messages: Sender<Message>) -> Arc<()> {
     let wanted: Weak<()> = Arc::downgrade(&token);
     std::thread::spawn(move || {
         while wanted.strong_count() > 0 {
+            let reading = READING.lock();
+            if !terminal::is_taken() {
+                drop(reading);
+                std::thread::sleep(WHILE_AWAY);
+                continue;
+            }
             let message = match batch() {
                 Ok(events) if !events.is_empty() => {
                     Message::Event(Event::Input(events, Instant::now()))

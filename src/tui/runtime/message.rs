@@ -6,6 +6,8 @@ pub enum Message {
     Event(Event),
     Signal(u8),
     #[cfg_attr(not(unix), expect(dead_code, reason = "only Unix stops processes"))]
+    Stop,
+    #[cfg_attr(not(unix), expect(dead_code, reason = "only Unix stops processes"))]
     Resumed,
     Panicked,
 }

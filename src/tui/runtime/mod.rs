@@ -36,12 +36,17 @@ const MESSAGES_PER_FRAME: usize = 64;
 /// Most pastes are decoded within this, which spares them a frame that says "Decoding".
 const FINDINGS_GRACE: Duration = Duration::from_millis(10);
 
+/// `fg` sends no signal to a job that is already running.
+const BACKGROUND_POLL: Duration = Duration::from_millis(100);
+
 pub struct Options<'a> {
     pub request: CatalogRequest,
     pub query: &'a str,
     pub has_color: bool,
     /// Standard input is a command's output, not the keyboard.
     pub is_piped_into: bool,
+    /// A signal that was caught before the browser listened for any.
+    pub earlier_signal: &'a dyn Fn() -> Option<u8>,
 }
 
 enum Ending {
@@ -61,24 +66,18 @@ pub fn run(options: Options) -> Result<Option<u8>> {
     let state =
         State::new(library, Theme::new(options.has_color), options.query, log, download_host());
     crossterm::style::force_color_output(options.has_color);
-    let ending = catch_unwind(AssertUnwindSafe(|| {
-        browse(state, options.request, pipe.as_ref(), sender, &messages)
-    }));
+    let ending =
+        catch_unwind(AssertUnwindSafe(|| browse(state, options, pipe.as_ref(), sender, &messages)));
     terminal::give_back();
     let ending = match ending.unwrap_or(Ok(Ending::Panicked)) {
         Err(_) if !io::stdout().is_terminal() => Ok(Ending::Signalled(signals::HANGUP)),
         other => other,
     };
-    match ending {
-        Ok(Ending::Interrupted) => signals::interrupt_group(),
-        Ok(Ending::Signalled(signals::INTERRUPT)) => {}
-        _ => {
-            drop(messages);
-            if let Some(pipe) = pipe {
-                pipe.pass_rest_through();
-            }
-        }
+    drop(messages);
+    if matches!(ending, Ok(Ending::Interrupted)) {
+        signals::interrupt_group();
     }
+    drop(pipe);
     Ok(match ending.context("the terminal cannot be used; `kopsdex explain` needs none")? {
         Ending::Quit => None,
         Ending::Interrupted => Some(signals::INTERRUPT),
@@ -89,12 +88,15 @@ pub fn run(options: Options) -> Result<Option<u8>> {
 
 fn browse(
     state: State,
-    request: CatalogRequest,
+    options: Options,
     pipe: Option<&Pipe>,
     sender: Sender<Message>,
     messages: &Receiver<Message>,
 ) -> io::Result<Ending> {
     signals::listen(sender.clone())?;
+    if let Some(signal) = (options.earlier_signal)() {
+        return Ok(Ending::Signalled(signal));
+    }
     let on_panic = sender.clone();
     terminal::on_panic(move || drop(on_panic.send(Message::Panicked)));
     terminal::take(state.has_mouse)?;
@@ -105,13 +107,19 @@ fn browse(
         screen: ManuallyDrop::new(Terminal::new(backend)?),
         pastes: paste_worker::spawn(state.library.clone(), sender.clone()),
         is_paste_changed: false,
-        jobs: Jobs::new(request, sender),
+        jobs: Jobs::new(options.request, sender),
         pipe,
+        presence: Presence::Shown,
         state,
     };
     let mut awaits_findings = false;
     loop {
-        let first = if awaits_findings {
+        if browser.presence == Presence::Background && signals::is_in_foreground() {
+            browser.resume()?;
+        }
+        let first = if browser.presence != Presence::Shown {
+            messages.recv_timeout(BACKGROUND_POLL).ok()
+        } else if awaits_findings {
             messages.recv_timeout(FINDINGS_GRACE).ok()
         } else {
             let mut drawn = Drawn::default();
@@ -134,7 +142,17 @@ fn browse(
     }
 }
 
+#[derive(PartialEq)]
+enum Presence {
+    Shown,
+    /// Ctrl-Z has sent its signal, which has not come back yet.
+    Stopping,
+    /// Touching the terminal now would stop the job, even on its way out after `kill %1`.
+    Background,
+}
+
 struct Browser<'a> {
+    presence: Presence,
     screen: ManuallyDrop<Terminal<CrosstermBackend<BufWriter<Stdout>>>>,
     state: State,
     pastes: Sender<paste_worker::Request>,
@@ -149,7 +167,12 @@ impl Browser<'_> {
         match message {
             Message::Signal(signal) => return Ok(Break(Ending::Signalled(signal))),
             Message::Panicked => return Ok(Break(Ending::Panicked)),
-            Message::Resumed => self.resume()?,
+            Message::Stop => {
+                input::leave_terminal();
+                signals::stop();
+                self.presence = Presence::Background;
+            }
+            Message::Resumed => self.presence = Presence::Background,
             Message::Event(event) => {
                 for effect in update::update(&mut self.state, event) {
                     if let Break(ending) = self.carry_out(effect)? {
@@ -165,11 +188,12 @@ impl Browser<'_> {
         match effect {
             Effect::Quit => return Ok(Break(Ending::Quit)),
             Effect::Interrupt => return Ok(Break(Ending::Interrupted)),
-            Effect::Suspend => {
-                terminal::give_back();
+            Effect::Suspend if signals::has_job_control() => {
+                input::leave_terminal();
                 signals::suspend_group();
-                self.resume()?;
+                self.presence = Presence::Stopping;
             }
+            Effect::Suspend => {}
             Effect::Copy(text) => {
                 crossterm::execute!(io::stdout(), CopyToClipboard::to_clipboard_from(text))?
             }
@@ -189,6 +213,7 @@ impl Browser<'_> {
 
     fn resume(&mut self) -> io::Result<()> {
         terminal::take(self.state.has_mouse)?;
+        self.presence = Presence::Shown;
         // Clears the screen and what ratatui remembers of it, without asking where the cursor is.
         self.screen.resize(self.state.area)
     }

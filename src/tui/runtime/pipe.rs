@@ -1,16 +1,15 @@
 //! Following a piped command. Its pipe is read to the end whatever becomes of the browser, since
 //! a kops that cannot write dies in the middle of changing a cluster.
 
+use std::collections::VecDeque;
 use std::io::{self, Write};
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, SyncSender};
-use std::sync::{Arc, Mutex, PoisonError};
-use std::thread::JoinHandle;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::message::Message;
 use crate::decode::Session;
-use crate::decode::input::read_text;
+use crate::sources;
 use crate::text::sanitize;
 use crate::tui::event::Event;
 use crate::tui::library::Library;
@@ -22,68 +21,79 @@ const REPORT_INTERVAL: Duration = Duration::from_millis(50);
 const PARTING_LINES: usize = 10;
 
 enum Feed {
-    Text(String),
+    /// One more is in the backlog.
+    Piece,
     Ended,
     Library(Arc<Library>),
 }
 
+/// Text that has been read. It is always either here, in the log, or printed.
+#[derive(Default)]
+struct Backlog {
+    pieces: VecDeque<String>,
+    passes_through: bool,
+    has_ended: bool,
+}
+
+fn lock(backlog: &Mutex<Backlog>) -> MutexGuard<'_, Backlog> {
+    backlog.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Drop it once the terminal is restored: the rest is then passed through. Standard input stays
+/// locked until that is done.
 pub struct Pipe {
     pub log: SharedLog,
     feed: SyncSender<Feed>,
-    reader: JoinHandle<()>,
-    /// Held while output is passed on, so that the parting lines come first.
-    passes_through: Arc<Mutex<bool>>,
-    has_ended: Arc<AtomicBool>,
+    backlog: Arc<Mutex<Backlog>>,
 }
 
 impl Pipe {
     pub fn follow(library: Arc<Library>, messages: Sender<Message>) -> Self {
         let (feed, fed) = mpsc::sync_channel(QUEUED_PIECES);
-        let (log, passes_through, has_ended) =
-            (SharedLog::default(), Arc::new(Mutex::new(false)), Arc::new(AtomicBool::new(false)));
-        let follower = Follower { fed, log: log.clone(), messages, has_ended: false };
+        let pipe = Self { log: SharedLog::default(), feed: feed.clone(), backlog: Arc::default() };
+        let (log, backlog) = (pipe.log.clone(), pipe.backlog.clone());
+        let follower = Follower { fed, backlog: backlog.clone(), log, messages, has_ended: false };
         std::thread::spawn(move || follower.run(library));
-        let reader = std::thread::spawn({
-            let (feed, passes_through, has_ended) =
-                (feed.clone(), passes_through.clone(), has_ended.clone());
-            move || {
-                // A pipe that cannot be read has ended, as far as anyone can tell.
-                let _ = read_text(io::stdin().lock(), |text| {
-                    if *passes_through.lock().unwrap_or_else(PoisonError::into_inner) {
-                        print(text);
-                    } else {
-                        let _ = feed.send(Feed::Text(text.into()));
-                    }
-                });
-                has_ended.store(true, Ordering::SeqCst);
-                let _ = feed.send(Feed::Ended);
-            }
-        });
-        Self { log, feed, reader, passes_through, has_ended }
+        std::thread::spawn(move || read(&backlog, &feed));
+        pipe
     }
 
     pub fn decode_again(&self, library: Arc<Library>) {
         let _ = self.feed.send(Feed::Library(library));
     }
+}
 
-    /// Call once the terminal is restored. Returns when the command has ended.
-    pub fn pass_rest_through(self) {
-        {
-            let mut passes_through =
-                self.passes_through.lock().unwrap_or_else(PoisonError::into_inner);
-            *passes_through = true;
-            self.log
-                .lock()
-                .last_lines(PARTING_LINES)
-                .for_each(|(_, line)| print(&format!("{line}\n")));
-            if !self.has_ended.load(Ordering::SeqCst) {
-                print(
-                    "kopsdex: the piped command is still running; its output follows. Ctrl-C interrupts it.\n",
-                );
-            }
+impl Drop for Pipe {
+    fn drop(&mut self) {
+        let mut backlog = lock(&self.backlog);
+        backlog.passes_through = true;
+        if !backlog.has_ended {
+            print("kopsdex: the piped command is still running; its output follows. ");
+            print("Ctrl-C interrupts it.\n");
         }
-        let _ = self.reader.join();
+        let mut parting = self.log.lock().text_of_last(PARTING_LINES);
+        parting.extend(backlog.pieces.drain(..));
+        if backlog.has_ended && !parting.is_empty() && !parting.ends_with('\n') {
+            parting.push('\n');
+        }
+        print(&parting);
     }
+}
+
+fn read(backlog: &Mutex<Backlog>, feed: &SyncSender<Feed>) {
+    let mut input = io::stdin().lock();
+    // A pipe that cannot be read has ended, as far as anyone can tell.
+    let _ = sources::follow(&mut input, |text| {
+        let mut backlog = lock(backlog);
+        if backlog.passes_through {
+            return print(text);
+        }
+        backlog.pieces.push_back(text.into());
+        drop(backlog);
+        let _ = feed.send(Feed::Piece);
+    });
+    lock(backlog).has_ended = true;
+    let _ = feed.send(Feed::Ended);
 }
 
 /// With the terminal gone the text is dropped, but the pipe is still drained.
@@ -94,6 +104,7 @@ fn print(text: &str) {
 
 struct Follower {
     fed: Receiver<Feed>,
+    backlog: Arc<Mutex<Backlog>>,
     log: SharedLog,
     messages: Sender<Message>,
     has_ended: bool,
@@ -133,8 +144,11 @@ impl Follower {
                 due.saturating_duration_since(Instant::now())
             };
             match self.fed.recv_timeout(wait) {
-                Ok(Feed::Text(text)) => {
+                Ok(Feed::Piece) => {
+                    let mut backlog = lock(&self.backlog);
+                    let text = backlog.pieces.pop_front()?;
                     self.log.lock().push(&text);
+                    drop(backlog);
                     session.push(&text);
                 }
                 Ok(Feed::Ended) => self.has_ended = true,

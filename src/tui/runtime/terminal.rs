@@ -24,6 +24,10 @@ pub fn take(has_mouse: bool) -> io::Result<()> {
     capture_mouse(has_mouse)
 }
 
+pub fn is_taken() -> bool {
+    IS_TAKEN.load(Ordering::SeqCst)
+}
+
 pub fn capture_mouse(is_on: bool) -> io::Result<()> {
     if is_on {
         execute!(stdout(), EnableMouseCapture)
