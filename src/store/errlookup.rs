@@ -133,10 +133,10 @@ fn dataset_version(manifest: &[u8]) -> Result<String> {
 /// With no checksum and perhaps no length, only well-formed JSON shows that a file is whole.
 fn fetch_json(url: &str, limit: u64, watcher: Watcher) -> Result<Vec<u8>> {
     let address = http::shown(url);
-    let response = http::get(url, http::MAX_REDIRECTS)?
+    let mut download = http::get_text(url, limit, watcher)?
         .with_context(|| format!("{address} answered 404 Not Found; check ERRLOOKUP_BASE_URL"))?;
     let mut body = Vec::new();
-    http::download(response, limit, watcher)?
+    download
         .read_to_end(&mut body)
         .with_context(|| format!("the download of {address} broke off; try again"))?;
     ensure!(

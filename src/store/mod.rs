@@ -13,9 +13,10 @@ pub mod http;
 pub mod indexes;
 pub mod indexing;
 pub mod layers;
+mod proxy;
+mod rate_limit;
 
 use std::path::{Path, PathBuf};
-use std::time::{SystemTime, UNIX_EPOCH};
 
 use anyhow::{Context, Result};
 use etcetera::BaseStrategy;
@@ -48,7 +49,7 @@ impl DataFolder {
 
 /// Seconds since the Unix epoch.
 pub fn now() -> u64 {
-    SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |age| age.as_secs())
+    jiff::Timestamp::now().as_second().try_into().unwrap_or(0)
 }
 
 /// How far a download or a build has come.

@@ -23,6 +23,8 @@ pub enum Event {
     JobEnded(u64, Result<Arc<Library>, String>),
     /// No program could open this link.
     OpenFailed(String),
+    /// Only the terminal was asked to copy, and it does not say whether it did.
+    NoSystemClipboard,
 }
 
 #[derive(Debug, PartialEq)]

@@ -1,6 +1,6 @@
 //! The one key table. The footer and the help screen are made from it.
 
-use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
+use crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers};
 
 use super::state::{Focus, State, View};
 
@@ -225,6 +225,18 @@ pub const TABLE: &[Binding] = &[
         footer: never,
     },
 ];
+
+/// Windows reports AltGr as Ctrl and Alt, with the character that it made. Those keys with a plain
+/// letter, digit or space are a chord on every system.
+pub fn undo_alt_gr(event: &mut Event) {
+    let alt_gr = KeyModifiers::CONTROL | KeyModifiers::ALT;
+    if let Event::Key(KeyEvent { code: KeyCode::Char(typed), modifiers, .. }) = event
+        && modifiers.contains(alt_gr)
+        && !(typed.is_ascii_alphanumeric() || *typed == ' ')
+    {
+        *modifiers -= alt_gr;
+    }
+}
 
 pub fn action_of(key: KeyEvent) -> Option<Action> {
     // The character already says whether Shift was held.

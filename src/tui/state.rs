@@ -134,6 +134,8 @@ pub struct State {
     pub jobs_started: u64,
     /// Shown until the next key.
     pub notice: Option<String>,
+    /// What was last copied, in words.
+    pub copied: String,
     /// The screen as last drawn, and the list's first item in it.
     pub area: Rect,
     pub list_top: usize,
@@ -184,6 +186,7 @@ impl State {
             job: None,
             jobs_started: 0,
             notice: None,
+            copied: String::new(),
             area: Rect::default(),
             list_top: 0,
         };

@@ -1,6 +1,6 @@
 //! `kopsdex index` over HTTP.
 
-use crate::support::server::Reply;
+use crate::support::server::{Reply, Server};
 use crate::support::{INDEXED_SLUG, KOPSDEX, Machine, Outcome, archive, eventually};
 
 const ARCHIVE: &str = "/archive/refs/tags/v1.99.0.tar.gz";
@@ -38,18 +38,54 @@ fn old_tags_branches_and_given_addresses_are_found() {
 fn a_busy_server_is_asked_again() {
     let machine = Machine::new();
     let busy = |status| Reply::new(status, "Retry-After: 0\r\n", "");
-    machine.server.serve(ARCHIVE, [busy(503), busy(429), Reply::ok(archive::sample())]);
+    machine.server.serve(ARCHIVE, [busy(403), busy(429), Reply::ok(archive::sample())]);
     machine.run(&["index", "1.99.0"]).ok();
     assert_eq!(machine.server.requests().len(), 3);
 }
 
 #[test]
 fn the_proxy_variables_are_used() {
-    let (machine, proxy) = (Machine::new(), crate::support::server::Server::start());
+    let (machine, proxy) = (Machine::new(), Server::start());
     proxy.serve(ARCHIVE, [Reply::ok(archive::sample())]);
     let mut command = machine.command(KOPSDEX, &["index", "1.99.0"]);
     command.env("HTTP_PROXY", &proxy.url);
     Outcome::of(command, b"").ok();
+    assert!(machine.server.requests().is_empty());
+}
+
+#[test]
+fn a_socks_proxy_is_used() {
+    for (scheme, host, asked) in [
+        ("socks5", "127.0.0.1", "SOCKS [127, 0, 0, 1]"),
+        ("socks5h", "localhost", "SOCKS localhost"),
+    ] {
+        let (machine, proxy) = (Machine::new(), Server::start());
+        proxy.serve(ARCHIVE, [Reply::ok(archive::sample())]);
+        let mut command = machine.command(KOPSDEX, &["index", "1.99.0"]);
+        command.env("ALL_PROXY", proxy.url.replace("http", scheme));
+        command.env("KOPSDEX_KOPS_URL", machine.server.url.replace("127.0.0.1", host));
+        Outcome::of(command, b"").ok();
+        assert_eq!(proxy.requests(), [asked, ARCHIVE]);
+    }
+}
+
+#[test]
+fn the_proxy_is_chosen_again_after_a_redirect() {
+    let (machine, proxy, mirror) = (Machine::new(), Server::start(), Server::start());
+    proxy.serve(ARCHIVE, [Reply::redirect(&format!("{}/a", mirror.url))]);
+    mirror.serve("/a", [Reply::ok(archive::sample())]);
+    let mut command = machine.command(KOPSDEX, &["index", "1.99.0"]);
+    command.env("http_proxy", &proxy.url).env("NO_PROXY", mirror.url.replace("http://", "x, "));
+    Outcome::of(command, b"").ok();
+    assert_eq!(mirror.requests(), ["/a"]);
+}
+
+#[test]
+fn a_mistyped_proxy_is_not_bypassed() {
+    let machine = Machine::new();
+    let mut command = machine.command(KOPSDEX, &["index", "1.99.0"]);
+    command.env("ALL_PROXY", machine.server.url.replace("http", "sock5"));
+    Outcome::of(command, b"").fails_with("ALL_PROXY is not a proxy's address");
     assert!(machine.server.requests().is_empty());
 }
 
@@ -64,6 +100,9 @@ fn each_failure_names_its_cause_and_leaves_the_earlier_index() {
         (Reply::new(429, "Retry-After: 0\r\n", ""), "429 Too Many Requests 3 times"),
         (Reply::new(503, "Retry-After: 0\r\n", ""), "503 Service Unavailable 3 times"),
         (Reply::new(403, "", ""), "403 Forbidden"),
+        (Reply::new(429, "Retry-After: 120\r\n", ""), "try again in about 2 minutes"),
+        (Reply::new(403, "Retry-After: 3600\r\n", ""), "try again in about 1 hour"),
+        (Reply::redirect("file:///kops.tar.gz"), "not lead to an http or https address"),
         (Reply::ok("\n<html>Sign in</html>"), "such as a login page"),
         (Reply::ok(""), "expected a .tar.gz"),
         (cut(whole.len() / 2), "cut short"),

@@ -1,5 +1,7 @@
 //! `kopsdex sync`
 
+use std::io::Read;
+
 use serde_json::json;
 
 use crate::support::Machine;
@@ -37,6 +39,24 @@ fn synced_records_match_real_output_and_keep_unknown_fields() {
     let shown = machine.run(&["show", SLUG]).ok();
     assert!(shown.contains("ErrLookup (model-written)") && !shown.contains("See trigger"));
     assert!(machine.run(&["export"]).ok().contains(r#""addedLater":{"a":1}"#));
+}
+
+#[test]
+fn gzip_is_asked_for_and_its_unpacked_size_is_limited() {
+    let gzip = |text: String| {
+        let mut body = Vec::new();
+        flate2::read::GzEncoder::new(text.as_bytes(), <_>::default())
+            .read_to_end(&mut body)
+            .unwrap();
+        [Reply::new(200, "Content-Encoding: gzip\r\n", body)]
+    };
+    let machine = Machine::new();
+    publish_manifest(&machine, 2, "one");
+    machine.server.serve(RECORDS, gzip(records("Wet it.")));
+    assert!(machine.run(&["sync"]).ok().starts_with("Synced 1 record"));
+    assert!(machine.server.last_head().contains("accept-encoding: gzip"));
+    machine.server.serve("/data/manifest.json", gzip(" ".repeat(17 << 20)));
+    machine.run(&["sync"]).fails_with("over the limit of 16 MiB");
 }
 
 #[test]

@@ -7,6 +7,7 @@ use crate::support::{Machine, SEED_CHAIN, archive, eventually};
 const BROWSER: &str = r#""$KOPSDEX""#;
 const CTRL_C: &str = "\x03";
 const CTRL_G: &str = "\x07";
+const CTRL_O: &str = "\x0f";
 const CTRL_Q: &str = "\x11";
 const CTRL_S: &str = "\x13";
 const CTRL_Y: &str = "\x19";
@@ -30,11 +31,24 @@ fn search_paste_copy_and_quit() {
     terminal.wait_for("n-0 · ab12");
     terminal.wait_for("▶ 429");
     terminal.send(CTRL_Y);
-    terminal.wait_for("Copied as Markdown");
+    terminal.wait_for("as Markdown");
     terminal.send(CTRL_Q);
     terminal.wait_for_exit(0);
     assert!(terminal.written().contains("\x1b]52;c;") && !terminal.written().contains("\x1b]0;"));
     assert!(machine.server.requests().is_empty());
+}
+
+#[test]
+fn a_link_goes_to_the_chosen_browser_and_is_copied_if_that_fails() {
+    let machine = Machine::new();
+    machine.write("open", "#!/bin/sh\necho \"$1\" >link; exit 1");
+    let mut terminal =
+        Terminal::browse(&machine, &format!("chmod +x open; BROWSER=./open {BROWSER}"));
+    terminal.paste(SEED_CHAIN);
+    terminal.wait_for("▶ 429");
+    terminal.send(CTRL_O);
+    terminal.wait_for("the link, as no browser opened");
+    assert!(std::fs::read(machine.path("link")).unwrap().starts_with(b"https://github.com/"));
 }
 
 #[test]

@@ -1,6 +1,5 @@
 //! Background work that the user starts: getting or switching an index, and opening a link.
 
-use std::process::{Command, Stdio};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc::Sender;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -8,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail, ensure};
 
+use super::desktop;
 use super::message::Message;
 use crate::store::layers::CatalogRequest;
 use crate::store::{Progress, indexes, indexing, now};
@@ -98,26 +98,10 @@ impl Jobs {
         });
     }
 
-    /// The link is one argument of one program; no shell sees it.
     pub fn open(&self, url: String) {
-        let system = if cfg!(target_os = "macos") {
-            "open"
-        } else if cfg!(windows) {
-            "explorer"
-        } else {
-            "xdg-open"
-        };
-        let program =
-            std::env::var_os("BROWSER").filter(|name| !name.is_empty()).unwrap_or(system.into());
         let jobs = self.clone();
         std::thread::spawn(move || {
-            let status = Command::new(program)
-                .arg(&url)
-                .stdin(Stdio::null())
-                .stdout(Stdio::null())
-                .stderr(Stdio::null())
-                .status();
-            if !status.is_ok_and(|status| status.success()) {
+            if !desktop::open(&url) {
                 jobs.send(Event::OpenFailed(url));
             }
         });

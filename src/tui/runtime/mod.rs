@@ -1,5 +1,6 @@
 //! The one loop: wait for a message, update, carry out the effects, draw.
 
+mod desktop;
 mod input;
 mod jobs;
 mod message;
@@ -16,11 +17,10 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
-use crossterm::clipboard::CopyToClipboard;
 use ratatui::Terminal;
 use ratatui::backend::CrosstermBackend;
 
-use super::event::Effect;
+use super::event::{Effect, Event};
 use super::library::Library;
 use super::state::{Drawn, State};
 use super::theme::Theme;
@@ -195,7 +195,9 @@ impl Browser<'_> {
             }
             Effect::Suspend => {}
             Effect::Copy(text) => {
-                crossterm::execute!(io::stdout(), CopyToClipboard::to_clipboard_from(text))?
+                if !desktop::copy(text)? {
+                    return self.receive(Message::Event(Event::NoSystemClipboard));
+                }
             }
             Effect::Open(url) => self.jobs.open(url),
             Effect::CaptureMouse(is_on) => terminal::capture_mouse(is_on)?,

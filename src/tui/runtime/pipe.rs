@@ -92,6 +92,8 @@ fn read(backlog: &Mutex<Backlog>, feed: &SyncSender<Feed>) {
         drop(backlog);
         let _ = feed.send(Feed::Piece);
     });
+    // After a fault in gzip there is more, and the command must not be left waiting.
+    let _ = io::copy(&mut input, &mut io::sink());
     lock(backlog).has_ended = true;
     let _ = feed.send(Feed::Ended);
 }

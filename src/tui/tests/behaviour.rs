@@ -100,6 +100,24 @@ fn copies_commands_in_turn_and_a_masked_report() {
 }
 
 #[test]
+fn a_copy_is_claimed_only_if_a_clipboard_took_it() {
+    let mut browser = Browser::new();
+    browser.control('y');
+    browser.assert_shows("Copied as Markdown.");
+    browser.receive(Event::NoSystemClipboard);
+    browser.assert_shows("Asked the terminal (OSC 52) to copy as Markdown.");
+}
+
+#[test]
+fn characters_made_with_alt_gr_are_typed() {
+    let mut browser = Browser::new();
+    let held = KeyModifiers::CONTROL | KeyModifiers::ALT;
+    browser
+        .input("@ąx#".chars().map(|typed| Input::Key(KeyEvent::new(KeyCode::Char(typed), held))));
+    assert_eq!(browser.state.query_text(), "@ą#");
+}
+
+#[test]
 fn only_web_links_are_opened() {
     let mut browser = Browser::new();
     assert!(

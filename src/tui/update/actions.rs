@@ -149,7 +149,7 @@ impl Step<'_> {
             (None, Some(record)) => present::record::whole(record),
             (None, None) => return self.state.notice = Some("Nothing is selected.".into()),
         };
-        self.copy(markdown::render(&blocks), "Copied as Markdown.");
+        self.copy(markdown::render(&blocks), "as Markdown.");
     }
 
     fn copy_command(&mut self) {
@@ -157,14 +157,10 @@ impl Step<'_> {
         let Some(position) = turn.checked_rem(commands.len()) else {
             return self.state.notice = Some("This advice has no command.".into());
         };
-        let notice = format!(
-            "Copied command {} of {}: `{}`",
-            position + 1,
-            commands.len(),
-            commands[position]
-        );
+        let what =
+            format!("command {} of {}: `{}`", position + 1, commands.len(), commands[position]);
         self.state.next_command += 1;
-        self.copy(commands[position].clone(), &notice);
+        self.copy(commands[position].clone(), &what);
     }
 
     fn open_link(&mut self, url: Option<String>, if_missing: &str) {

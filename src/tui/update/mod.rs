@@ -56,8 +56,10 @@ pub fn update(state: &mut State, event: Event) -> Vec<Effect> {
                 None => {}
             }
         }
-        Event::OpenFailed(url) => {
-            step.copy(url, "No browser opened, so the link was copied instead.")
+        Event::OpenFailed(url) => step.copy(url, "the link, as no browser opened."),
+        Event::NoSystemClipboard => {
+            step.state.notice =
+                Some(format!("Asked the terminal (OSC 52) to copy {}", step.state.copied));
         }
     }
     step.finish_search();
@@ -73,10 +75,11 @@ struct Step<'a> {
 }
 
 impl Step<'_> {
-    fn input(&mut self, events: Vec<TerminalEvent>, time: Instant) {
+    fn input(&mut self, mut events: Vec<TerminalEvent>, time: Instant) {
         let continues_paste =
             self.state.last_burst.is_some_and(|last| time.duration_since(last) < BURST_GAP);
         let mut appends = continues_paste;
+        events.iter_mut().for_each(keys::undo_alt_gr);
         for piece in burst::split(events, continues_paste) {
             match piece {
                 Piece::Pasted(text) => {
@@ -168,8 +171,9 @@ impl Step<'_> {
         self.effects.extend((state.view == View::Paste).then_some(Effect::DecodePaste));
     }
 
-    fn copy(&mut self, text: String, notice: &str) {
+    fn copy(&mut self, text: String, what: &str) {
         self.effects.push(Effect::Copy(text));
-        self.state.notice = Some(notice.into());
+        self.state.notice = Some(format!("Copied {what}"));
+        self.state.copied = what.into();
     }
 }

@@ -5,6 +5,8 @@ use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};
 use std::sync::{Arc, Mutex};
 
+const SOCKS_VERSION: u8 = 5;
+
 #[derive(Clone)]
 pub struct Reply {
     bytes: Vec<u8>,
@@ -36,6 +38,7 @@ impl Reply {
 struct Shared {
     replies: HashMap<String, Vec<Reply>>,
     requests: Vec<String>,
+    last_head: String,
     abandoned: usize,
 }
 
@@ -71,13 +74,42 @@ impl Server {
         self.shared.lock().unwrap().abandoned
     }
 
+    /// The latest request's lines, in lower case.
+    pub fn last_head(&self) -> String {
+        self.shared.lock().unwrap().last_head.clone()
+    }
+
     /// The targets asked for so far.
     pub fn requests(&self) -> Vec<String> {
         self.shared.lock().unwrap().requests.clone()
     }
 }
 
+/// The handshake of RFC 1928. Returns the host asked for, which is never connected to.
+fn accept_socks(mut stream: &TcpStream) -> Option<String> {
+    let mut reader = stream;
+    let mut take = |length: u8| {
+        let mut bytes = vec![0; length.into()];
+        reader.read_exact(&mut bytes).ok().map(|()| bytes)
+    };
+    let methods = take(2)?[1];
+    take(methods)?;
+    stream.write_all(&[SOCKS_VERSION, 0]).ok()?;
+    let host = match take(4)?[3] {
+        1 => format!("{:?}", take(4)?),
+        _ => take(1).and_then(|length| String::from_utf8(take(length[0])?).ok())?,
+    };
+    take(2)?;
+    stream.write_all(&[SOCKS_VERSION, 0, 0, 1, 0, 0, 0, 0, 0, 0]).ok()?;
+    Some(host)
+}
+
 fn answer(mut stream: &TcpStream, shared: &Mutex<Shared>) -> Option<()> {
+    let mut first = [0];
+    if stream.peek(&mut first).ok()? == 1 && first == [SOCKS_VERSION] {
+        let target = accept_socks(stream)?;
+        shared.lock().unwrap().requests.push(format!("SOCKS {target}"));
+    }
     let head: Vec<String> = BufReader::new(stream)
         .lines()
         .map_while(Result::ok)
@@ -85,6 +117,7 @@ fn answer(mut stream: &TcpStream, shared: &Mutex<Shared>) -> Option<()> {
         .collect();
     let target = head.first()?.split(' ').nth(1)?;
     shared.lock().unwrap().requests.push(target.into());
+    shared.lock().unwrap().last_head = head.join("\n").to_lowercase();
     // As a proxy it forwards nothing, but answers the tunnelled request itself.
     if head[0].starts_with("CONNECT") {
         stream.write_all(b"HTTP/1.1 200 OK\r\n\r\n").ok()?;
