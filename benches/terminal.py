@@ -8,6 +8,7 @@ import signal
 import struct
 import termios
 import time
+from pathlib import Path
 
 COLUMNS, ROWS = 200, 60
 # A frame counts as drawn with the last byte before this much silence.
@@ -18,7 +19,9 @@ class Browser:
     def __init__(self, command: list[str]) -> None:
         self.terminal, own_end = pty.openpty()
         fcntl.ioctl(self.terminal, termios.TIOCSWINSZ, struct.pack("HHHH", ROWS, COLUMNS, 0, 0))
-        opens = [(os.POSIX_SPAWN_OPEN, number, os.ttyname(own_end), os.O_RDWR, 0) for number in range(3)]
+        opens = [
+            (os.POSIX_SPAWN_OPEN, number, os.ttyname(own_end), os.O_RDWR, 0) for number in range(3)
+        ]
         started = time.perf_counter()
         environment = os.environ | {"TERM": "xterm-256color"}
         self.pid = os.posix_spawn(command[0], command, environment, file_actions=opens, setsid=True)
@@ -38,8 +41,8 @@ class Browser:
         return 1000 * (drawn - started)
 
     def cpu_ms(self) -> float:
-        threads = os.listdir(f"/proc/{self.pid}/task")
-        return sum(int(open(f"/proc/{self.pid}/task/{thread}/schedstat").read().split()[0]) for thread in threads) / 1e6
+        threads = Path(f"/proc/{self.pid}/task").glob("*/schedstat")
+        return sum(int(thread.read_text().split()[0]) for thread in threads) / 1e6
 
     def close(self) -> None:
         os.kill(self.pid, signal.SIGKILL)

@@ -13,6 +13,7 @@ import tempfile
 import time
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from PIL import Image, ImageDraw, ImageFont
 
@@ -51,9 +52,14 @@ def palette(index: int) -> Color:
 
 
 def restyled(pen: Pen, codes: list[int]) -> Pen:
-    changes: dict[int, dict[str, object]] = {
-        1: {"bold": True}, 22: {"bold": False}, 3: {"italic": True}, 23: {"italic": False},
-        7: {"reverse": True}, 27: {"reverse": False}, 39: {"color": None},
+    changes: dict[int, dict[str, Any]] = {
+        1: {"bold": True},
+        22: {"bold": False},
+        3: {"italic": True},
+        23: {"italic": False},
+        7: {"reverse": True},
+        27: {"reverse": False},
+        39: {"color": None},
     }
     while codes:
         code = codes.pop(0)
@@ -66,10 +72,20 @@ def restyled(pen: Pen, codes: list[int]) -> Pen:
 
 def render(screen: str, size: tuple[int, int], theme: tuple[Color, Color], path: Path) -> None:
     foreground, background = theme
-    image = Image.new("RGB", (size[0] * CELL_WIDTH + 2 * MARGIN, size[1] * CELL_HEIGHT + 2 * MARGIN), background)
+    image = Image.new(
+        "RGB", (size[0] * CELL_WIDTH + 2 * MARGIN, size[1] * CELL_HEIGHT + 2 * MARGIN), background
+    )
     draw = ImageDraw.Draw(image)
-    faces = {(False, False): "", (True, False): "-Bold", (False, True): "-Oblique", (True, True): "-BoldOblique"}
-    fonts = {style: ImageFont.truetype(f"DejaVuSansMono{face}.ttf", FONT_SIZE) for style, face in faces.items()}
+    faces = {
+        (False, False): "",
+        (True, False): "-Bold",
+        (False, True): "-Oblique",
+        (True, True): "-BoldOblique",
+    }
+    fonts = {
+        style: ImageFont.truetype(f"DejaVuSansMono{face}.ttf", FONT_SIZE)
+        for style, face in faces.items()
+    }
     pen = Pen()
     for row, line in enumerate(screen.split("\n")):
         column = 0
@@ -77,7 +93,11 @@ def render(screen: str, size: tuple[int, int], theme: tuple[Color, Color], path:
             if not character:
                 pen = restyled(pen, [int(code or 0) for code in codes.split(";")])
                 continue
-            x, y, ink = MARGIN + column * CELL_WIDTH, MARGIN + row * CELL_HEIGHT, pen.color or foreground
+            x, y, ink = (
+                MARGIN + column * CELL_WIDTH,
+                MARGIN + row * CELL_HEIGHT,
+                pen.color or foreground,
+            )
             if pen.reverse:
                 draw.rectangle((x, y, x + CELL_WIDTH - 1, y + CELL_HEIGHT - 1), fill=ink)
                 ink = background
@@ -95,17 +115,23 @@ def shoot(
     theme: tuple[Color, Color] = DARK,
 ) -> None:
     with tempfile.TemporaryDirectory() as home:
-        environment = {key: value for key, value in os.environ.items() if key != "NO_COLOR"} | {"KOPSDEX_HOME": home}
+        environment = {key: value for key, value in os.environ.items() if key != "NO_COLOR"} | {
+            "KOPSDEX_HOME": home
+        }
 
         def tmux(*arguments: str) -> str:
             server = ["tmux", "-u", "-S", f"{home}/tmux", "-f", os.devnull]
-            return subprocess.run([*server, *arguments], env=environment, check=True, capture_output=True, text=True).stdout
+            return subprocess.run(
+                [*server, *arguments], env=environment, check=True, capture_output=True, text=True
+            ).stdout
 
         def wait_until_shown(text: str) -> None:
             deadline = time.monotonic() + 10
             while text not in tmux("capture-pane", "-p"):
                 if time.monotonic() > deadline:
-                    raise SystemExit(f"{path.name}: {text!r} never appeared in:\n{tmux('capture-pane', '-p')}")
+                    raise SystemExit(
+                        f"{path.name}: {text!r} never appeared in:\n{tmux('capture-pane', '-p')}"
+                    )
                 time.sleep(0.05)
 
         tmux("new-session", "-d", "-x", str(size[0]), "-y", str(size[1]), command)

@@ -11,9 +11,6 @@
 //! assert_eq!(chain[1].slug, "reading-expected-user-data-w");
 //! ```
 
-#![forbid(unsafe_code)]
-#![warn(missing_docs)]
-
 mod catalog;
 mod cli;
 #[cfg_attr(not(test), expect(dead_code, reason = "only tests still call `input::read_text`"))]

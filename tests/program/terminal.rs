@@ -41,11 +41,13 @@ fn search_paste_copy_and_quit() {
 #[test]
 fn a_link_goes_to_the_chosen_browser_and_is_copied_if_that_fails() {
     let machine = Machine::new();
+    machine.server.serve("/archive/master.tar.gz", [Reply::ok(archive::sample())]);
+    machine.run(&["index", "master"]).ok();
     machine.write("open", "#!/bin/sh\necho \"$1\" >link; exit 1");
-    let mut terminal =
-        Terminal::browse(&machine, &format!("chmod +x open; BROWSER=./open {BROWSER}"));
-    terminal.paste(SEED_CHAIN);
-    terminal.wait_for("▶ 429");
+    let mut terminal = Terminal::browse(
+        &machine,
+        &format!("chmod +x open; BROWSER=./open {BROWSER} drying coats"),
+    );
     terminal.send(CTRL_O);
     terminal.wait_for("the link, as no browser opened");
     assert!(std::fs::read(machine.path("link")).unwrap().starts_with(b"https://github.com/"));
