@@ -15,6 +15,8 @@ mod catalog;
 mod cli;
 #[cfg_attr(not(test), expect(dead_code, reason = "only tests still call `input::read_text`"))]
 mod decode;
+#[allow(dead_code, unused_imports)]
+mod history;
 mod index;
 mod message;
 mod parallel;

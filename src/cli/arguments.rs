@@ -110,6 +110,19 @@ pub enum Command {
         #[arg(long)]
         causes: bool,
     },
+    /// For maintainers: rebuild the table of facts about every kops release
+    #[command(hide = true)]
+    History {
+        /// A git clone of kops with all its tags
+        #[arg(long, value_name = "CLONE")]
+        from: Option<PathBuf>,
+        /// Where to write the table
+        #[arg(long, value_name = "FILE", default_value = "assets/history.bin", requires = "from")]
+        out: PathBuf,
+        /// Without --from, `history` begins a search
+        #[arg(hide = true, conflicts_with = "from")]
+        words: Vec<OsString>,
+    },
     /// Print a completion script
     Completions { shell: clap_complete::Shell },
     /// Print the manual page

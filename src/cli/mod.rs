@@ -6,6 +6,7 @@ mod check;
 mod document;
 mod explain;
 mod export;
+mod history;
 mod index;
 mod input;
 mod loading;
@@ -36,7 +37,7 @@ use pipe_guard::PipeGuard;
 
 /// Runs the `kopsdex` program on this process's arguments.
 pub fn run() -> ExitCode {
-    let parsed = Arguments::try_parse();
+    let parsed = Arguments::try_parse().map(history::or_search);
     // Before anything is said or done. However this function is left, the guard is dropped last.
     let mut pipe = PipeGuard::take(parsed.as_ref().map_or_else(meant_to_read_input, reads_input));
     let arguments = match parsed {
@@ -115,6 +116,7 @@ fn dispatch(arguments: Arguments, pipe: &mut PipeGuard) -> Result<Outcome> {
         Some(Command::Sources { change }) => sources::run(&request, change, out),
         Some(Command::Check { path }) => check::run(&request, path, out),
         Some(Command::Export { causes }) => export::run(&request, causes, out),
+        Some(Command::History { from, out: file, .. }) => history::run(from.as_deref(), &file, out),
         Some(Command::Completions { shell }) => manual::completions(shell, out),
         Some(Command::Man) => manual::page(out),
     }?;

@@ -44,6 +44,8 @@ pub struct Folded {
     pub arguments: Vec<String>,
     /// No string literal is behind it, as in `panic(err)`.
     pub is_opaque: bool,
+    /// Its text depends on a constant, which another file may hold.
+    pub names_constant: bool,
 }
 
 enum Piece {
@@ -96,10 +98,12 @@ impl Expression {
     }
 
     pub fn fold(&self, constants: &Constants) -> Folded {
-        let pieces = Folder { constants, steps: 0, bytes: 0 }.fold(self, 0);
+        let mut folder = Folder { constants, steps: 0, bytes: 0, names_constant: false };
+        let pieces = folder.fold(self, 0);
         let is_format = pieces.iter().any(|piece| !matches!(piece, Piece::Plain(_)));
         let is_opaque = pieces.iter().all(|piece| matches!(piece, Piece::Unknown(_)));
-        let mut folded = Folded { is_opaque, ..Folded::default() };
+        let mut folded =
+            Folded { is_opaque, names_constant: folder.names_constant, ..Folded::default() };
         for piece in pieces {
             match piece {
                 Piece::Plain(text) if is_format => folded.message += &text.replace('%', "%%"),
@@ -188,6 +192,7 @@ struct Folder<'c> {
     constants: &'c Constants<'c>,
     steps: usize,
     bytes: usize,
+    names_constant: bool,
 }
 
 impl Folder<'_> {
@@ -210,6 +215,7 @@ impl Folder<'_> {
             Form::Formatted(parts) => return self.fold_format(parts, depth + 1),
             Form::Variable(value) => Some(&**value),
             Form::Constant { package, name } => {
+                self.names_constant = true;
                 self.constants.get(&(package.as_str(), name.as_str())).copied()
             }
             Form::Unknown => None,

@@ -28,6 +28,8 @@ pub struct GoFile {
     pub drafts: Vec<Draft>,
     /// Caller and callee keys, for errors that are handed on unwrapped.
     pub edges: BTreeSet<(String, String)>,
+    /// Each function's name, first line and last line.
+    pub functions: Vec<(String, u32, u32)>,
     pub compressed_source: Vec<u8>,
     constants: Vec<(String, Expression)>,
 }
@@ -78,6 +80,14 @@ fn syntax_tree(source: &str) -> Result<Tree> {
     parser
         .parse_with_options(&mut read, None, Some(options))
         .context("it takes too long; is it Go source?")
+}
+
+fn first_line(node: Node) -> u32 {
+    node.start_position().row as u32 + 1
+}
+
+fn last_line(node: Node) -> u32 {
+    node.end_position().row as u32 + 1
 }
 
 struct Walk<'a> {
@@ -146,6 +156,7 @@ impl<'a> Walk<'a> {
                     self.found.drafts.push(Draft {
                         sink,
                         line,
+                        last_line: line,
                         function: self.context.function.clone(),
                         facts: <_>::default(),
                     });
@@ -170,6 +181,11 @@ impl<'a> Walk<'a> {
             }
             None => name.into(),
         };
+        self.found.functions.push((
+            self.context.function.clone(),
+            first_line(node),
+            last_line(node),
+        ));
     }
 
     fn assign(&mut self, names: &[Node<'a>], values: &[Node<'a>], appends: bool) {
@@ -209,7 +225,8 @@ impl<'a> Walk<'a> {
     fn add(&mut self, node: Node<'a>, sink: Sink) {
         self.found.drafts.push(Draft {
             sink,
-            line: node.start_position().row as u32 + 1,
+            line: first_line(node),
+            last_line: last_line(node),
             function: self.context.function.clone(),
             facts: facts::around(node, &self.ancestors, &self.context),
         });

@@ -64,6 +64,7 @@ struct FieldError {
 pub struct Draft {
     pub sink: Sink,
     pub line: u32,
+    pub last_line: u32,
     pub function: String,
     pub facts: Facts,
 }
@@ -78,6 +79,14 @@ pub struct FinishedSite<'a> {
 }
 
 impl Draft {
+    pub fn is_log_call(&self) -> bool {
+        matches!(self.sink.kind, SiteKind::Log | SiteKind::StructuredLog)
+    }
+
+    pub fn fold(&self, constants: &Constants) -> Folded {
+        self.sink.message.fold(constants)
+    }
+
     /// `None` for a line that turns out to report progress, or to have no text of its own.
     pub fn finish(&self, constants: &Constants) -> Option<FinishedSite<'_>> {
         let Sink { mut kind, mut severity, ref message, ref field } = self.sink;
@@ -115,7 +124,7 @@ impl FieldError {
         let message = format!("%s{dot}{}: {}{}{detail}", self.leaf, self.kind, self.after_kind);
         let arguments =
             self.arguments.iter().take(verbs::verbs(&message).count()).cloned().collect();
-        Folded { message, arguments, is_opaque: false }
+        Folded { message, arguments, ..Folded::default() }
     }
 }
 

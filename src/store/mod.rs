@@ -7,7 +7,7 @@
 //! records/                 the user's own; never written to
 //! ```
 
-mod atomic;
+pub mod atomic;
 pub mod errlookup;
 pub mod http;
 pub mod indexes;

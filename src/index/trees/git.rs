@@ -71,7 +71,7 @@ pub fn clean_head(clone: &Path) -> Option<String> {
 }
 
 /// A regular file of a commit.
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub struct Blob {
     pub path: String,
     pub object: String,
