@@ -18,6 +18,7 @@ mod decode;
 #[allow(dead_code, unused_imports)]
 mod history;
 mod index;
+mod knowledge;
 mod message;
 mod parallel;
 mod present;

@@ -1,6 +1,9 @@
 //! Making text from logs and record files safe to show: it must never act on a terminal.
 
 use std::borrow::Cow;
+use std::sync::LazyLock;
+
+use memchr::memmem::Finder;
 
 /// Drops escape sequences, control characters other than newline and tab, and the invisible
 /// characters that reorder or hide text.
@@ -22,6 +25,39 @@ pub fn sanitize(text: &str) -> Cow<'_, str> {
         }
     }
     (clean + rest).into()
+}
+
+/// Undoes what editors and chat programs do to quotes and spaces, and colour codes that lost their
+/// escape character.
+pub fn restore_ascii(text: &str) -> Cow<'_, str> {
+    let mut text = Cow::from(text);
+    if !text.is_ascii() {
+        text = text
+            .replace(['“', '”', '„'], "\"")
+            .replace(['‘', '’'], "'")
+            .replace(['\u{a0}', '\u{202f}'], " ")
+            .into();
+    }
+    static RESET: LazyLock<Finder> = LazyLock::new(|| Finder::new("[0m"));
+    if RESET.find(text.as_bytes()).is_some() {
+        let mut pieces = text.split('[');
+        let first = pieces.next().unwrap_or_default().to_owned();
+        text = pieces
+            .fold(first, |plain, piece| {
+                let after_numbers =
+                    piece.trim_start_matches(|c: char| c.is_ascii_digit() || c == ';');
+                match after_numbers.strip_prefix('m').filter(|_| after_numbers.len() < piece.len())
+                {
+                    Some(rest) => {
+                        plain.trim_end_matches("^[").trim_end_matches(['\u{fffd}', '␛']).to_owned()
+                            + rest
+                    }
+                    None => plain + "[" + piece,
+                }
+            })
+            .into();
+    }
+    text
 }
 
 /// As [`sanitize`], on one line and with single spaces.

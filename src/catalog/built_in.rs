@@ -1,37 +1,50 @@
-//! The records and causes compiled into the program.
+//! The records, causes and known bugs compiled into the program.
 
-use include_dir::{Dir, include_dir};
+use super::bug::KnownBug;
+use super::cause::Cause;
+use super::records::RecordSet;
+use super::supplied::Supplied;
+use super::table::{CAUSES, MESSAGES};
 
-use super::reader::RecordSet;
+/// The default is none of them.
+#[derive(Default)]
+pub struct BuiltIn {
+    pub(super) seeds: RecordSet,
+    pub(super) messages: Vec<Supplied>,
+    /// Fields that lie over the seeds.
+    pub(super) corrections: RecordSet,
+    pub(super) causes: Vec<Cause>,
+    pub(super) bugs: &'static [KnownBug],
+}
 
-static SEEDS: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/seeds");
-static ENTRIES: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/records");
-static CAUSES: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/causes");
+impl BuiltIn {
+    pub fn all() -> Self {
+        let corrections = include_str!(concat!(env!("OUT_DIR"), "/corrections.json"));
+        Self {
+            seeds: seeds(),
+            messages: MESSAGES.rows().map(Supplied::compiled).collect(),
+            corrections: RecordSet::of_text("assets/records/seed-corrections.json", corrections),
+            bugs: KnownBug::built_in(),
+            ..Self::causes()
+        }
+    }
+
+    pub fn causes() -> Self {
+        Self { causes: CAUSES.rows().map(Cause::compiled).collect(), ..Self::default() }
+    }
+
+    /// Its messages and causes, as a file would give them.
+    pub fn records(self) -> RecordSet {
+        let bodies = self.causes.iter().flat_map(|cause| &cause.bodies);
+        let mut set = self.corrections;
+        for body in self.messages.iter().map(|item| &item.body).chain(bodies) {
+            let origin = super::records::Origin { file: body.origin().into(), line: 1, column: 1 };
+            set.records.push((body.record().into_owned().into(), origin));
+        }
+        set
+    }
+}
 
 pub fn seeds() -> RecordSet {
-    read(&files("seeds", &SEEDS))
-}
-
-/// Reading these is the longest step of a start, so each half gets a thread.
-pub fn advice() -> RecordSet {
-    let files = [files("records", &ENTRIES), files("causes", &CAUSES)].concat();
-    let (first, second) = files.split_at(files.len() / 2);
-    let (mut set, rest) = crate::parallel::join(|| read(first), || read(second));
-    set.records.extend(rest.records);
-    set.faults.extend(rest.faults);
-    set
-}
-
-/// Each file's name and content.
-fn files(name: &str, folder: &'static Dir) -> Vec<(String, &'static [u8])> {
-    folder
-        .files()
-        .map(|file| (format!("assets/{name}/{}", file.path().display()), file.contents()))
-        .collect()
-}
-
-fn read(files: &[(String, &[u8])]) -> RecordSet {
-    let mut set = RecordSet::default();
-    files.iter().for_each(|(name, content)| set.read(name, content));
-    set
+    RecordSet::of_text("assets/seeds", include_str!(concat!(env!("OUT_DIR"), "/seeds.json")))
 }

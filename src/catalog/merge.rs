@@ -1,17 +1,27 @@
-//! Decides which supplied records belong to which site, and gives each row a unique slug.
+//! Decides which supplied records belong to which site.
 
 use foldhash::{HashMap, HashSet};
 
-use super::supplied::{Layer, Supplied};
-use crate::index::Index;
+use super::intake::MAX_MERGED;
+use super::layer::Layer;
+use super::supplied::Supplied;
+use crate::index::{Index, KOPS};
 use crate::message::scope::{Scope, package_of};
 use crate::message::strength::{self, Strength};
-use crate::message::{identity, verbs};
+use crate::message::verbs;
+
+/// Every site of every program. A row only points into the indexes and the layers.
+pub struct SiteTable {
+    pub indexes: Vec<Index>,
+    /// Lowest layer first.
+    pub supplied: Vec<Supplied>,
+    pub rows: Vec<Row>,
+}
 
 /// Where a row's identity and place come from.
 #[derive(Clone, Copy)]
 pub enum Base {
-    Site(usize),
+    Indexed { index: usize, position: usize },
     Supplied(usize),
 }
 
@@ -26,6 +36,14 @@ pub struct Row {
     pub slug: Option<String>,
 }
 
+#[derive(Default)]
+pub struct Names<'a> {
+    pub id: &'a str,
+    pub slug: &'a str,
+    path: &'a str,
+    line: Option<u32>,
+}
+
 /// How well a record fits a row; a later variant is a better fit.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Fit {
@@ -35,105 +53,119 @@ enum Fit {
     File,
 }
 
-struct Merger<'a> {
-    index: Option<&'a Index>,
-    supplied: &'a [Supplied],
-    rows: Vec<Row>,
+/// The records of one layer that have one id, highest precedence first.
+#[derive(Default)]
+struct Group {
+    all: Vec<usize>,
+    /// Kept only where there are several.
+    by_line: HashMap<Option<u32>, Vec<usize>>,
 }
 
-/// A row's id, slug, file and line.
-struct Names<'a> {
-    id: &'a str,
-    slug: &'a str,
-    path: &'a str,
-    line: Option<u32>,
-}
-
-pub fn rows(index: Option<&Index>, supplied: &[Supplied]) -> Vec<Row> {
-    let mut merger = Merger { index, supplied, rows: index.map(site_rows).unwrap_or_default() };
-    let mut start = 0;
-    for layer in supplied.chunk_by(|a, b| a.layer == b.layer) {
-        merger.lay(start..start + layer.len());
-        start += layer.len();
+impl Group {
+    /// Those that are about `line`, or all if none is.
+    fn at_line(&self, line: Option<u32>) -> Vec<usize> {
+        let first = |positions: &[usize]| positions[..positions.len().min(MAX_MERGED)].to_vec();
+        let Some(named) = self.by_line.get(&line).filter(|_| line.is_some()) else {
+            return first(&self.all);
+        };
+        let mut both = [first(named), self.by_line.get(&None).map_or(Vec::new(), |rest| first(rest))].concat();
+        both.sort_unstable_by(|a, b| b.cmp(a));
+        both
     }
-    merger.settle_slugs();
-    merger.rows
 }
 
-fn site_rows(index: &Index) -> Vec<Row> {
-    let mut recent = ("", Scope::default());
-    let rows = index.sites().enumerate().map(|(position, site)| {
-        if recent.0 != site.file_path() {
-            recent = (site.file_path(), Scope::of_path(site.file_path()));
+impl SiteTable {
+    pub fn merge(indexes: Vec<Index>, supplied: Vec<Supplied>) -> Self {
+        let mut table = Self { indexes, supplied, rows: Vec::new() };
+        let rows = table.indexes.iter().enumerate().flat_map(indexed_rows).collect();
+        let mut merger = Merger { table: &table, rows };
+        let mut start = 0;
+        for layer in table.supplied.chunk_by(|a, b| a.layer() == b.layer()) {
+            merger.lay(start..start + layer.len());
+            start += layer.len();
         }
-        let shape = verbs::shape(site.message());
-        Row { base: Base::Site(position), advice: Vec::new(), shape, scope: recent.1, slug: None }
-    });
-    rows.collect()
-}
+        table.rows = merger.rows;
+        table
+    }
 
-impl<'a> Merger<'a> {
-    fn names(&self, row: &Row) -> Names<'a> {
+    pub fn names(&self, row: &Row) -> Names<'_> {
         match row.base {
-            Base::Site(position) => match self.index.and_then(|index| index.site(position)) {
-                Some(site) => Names {
-                    id: site.id(),
-                    slug: site.slug(),
-                    path: site.file_path(),
-                    line: Some(site.line()),
-                },
-                None => Names { id: "", slug: "", path: "", line: None },
-            },
+            Base::Indexed { index, position } => {
+                let Some(site) = self.indexes[index].site(position) else { return Names::default() };
+                let line = Some(site.line());
+                Names { id: site.id(), slug: site.slug(), path: site.file_path(), line }
+            }
             Base::Supplied(position) => {
-                let record = &self.supplied[position].record;
-                Names {
-                    id: &record.id,
-                    slug: &record.slug,
-                    path: &record.place.file_path,
-                    line: record.place.line_number,
-                }
+                let item = &self.supplied[position];
+                Names { id: &item.id, slug: &item.slug, path: &item.file_path, line: item.line }
             }
         }
     }
+}
 
+fn indexed_rows((number, index): (usize, &Index)) -> impl Iterator<Item = Row> {
+    let mut recent = ("", Scope::default());
+    index.sites().enumerate().map(move |(position, site)| {
+        if recent.0 != site.file_path() && index.about.program == KOPS {
+            recent = (site.file_path(), Scope::of_path(site.file_path()));
+        }
+        Row {
+            base: Base::Indexed { index: number, position },
+            advice: Vec::new(),
+            shape: verbs::shape(site.message()),
+            scope: recent.1,
+            slug: None,
+        }
+    })
+}
+
+struct Merger<'a> {
+    table: &'a SiteTable,
+    rows: Vec<Row>,
+}
+
+impl<'a> Merger<'a> {
     /// Lays one layer over the rows so far.
     fn lay(&mut self, layer: std::ops::Range<usize>) {
-        let mut by_id: HashMap<&str, Vec<usize>> = HashMap::default();
+        let (table, supplied) = (self.table, &self.table.supplied);
+        let mut by_id: HashMap<&str, Group> = HashMap::default();
         let mut by_shape: HashMap<u64, Vec<usize>> = HashMap::default();
         // Reversed, because a later file overrides an earlier one.
         for position in layer.clone().rev() {
-            let item = &self.supplied[position];
-            by_id.entry(&item.record.id).or_default().push(position);
-            if !item.record.is_cause() {
-                by_shape.entry(item.shape).or_default().push(position);
+            by_id.entry(&supplied[position].id).or_default().all.push(position);
+            by_shape.entry(supplied[position].shape).or_default().push(position);
+        }
+        for group in by_id.values_mut().filter(|group| group.all.len() > 1) {
+            for &position in &group.all {
+                group.by_line.entry(supplied[position].line).or_default().push(position);
             }
         }
         let mut absorbed: HashSet<&str> = HashSet::default();
         let mut unindexed: HashMap<&str, Vec<usize>> = HashMap::default();
         for number in 0..self.rows.len() {
             let row = &self.rows[number];
-            let names = self.names(row);
+            let names = table.names(row);
             let attached = if let Some(group) = by_id.get(names.id) {
                 absorbed.insert(names.id);
                 if let Base::Supplied(_) = row.base {
                     unindexed.entry(names.id).or_default().push(number);
                 }
-                self.at_line(group, names.line)
+                group.at_line(names.line)
             } else if let Some((fit, best)) =
                 by_shape.get(&row.shape).and_then(|same| self.best_fit(row, same))
             {
-                let item = &self.supplied[best];
-                if self.stands_in_for(row, item, fit) {
-                    absorbed.insert(&item.record.id);
+                let item = &supplied[best];
+                if stands_in_for(row, item, fit) {
+                    absorbed.insert(&item.id);
                 }
-                by_id[item.record.id.as_str()].clone()
+                by_id[&*item.id].at_line(None)
             } else {
                 continue;
             };
             self.rows[number].advice.splice(0..0, attached);
         }
         for position in layer {
-            let id = self.supplied[position].record.id.as_str();
+            let id = &*supplied[position].id;
             let Some(group) = by_id.remove(id) else { continue };
             match unindexed.get(id) {
                 Some(existing) => self.place_rows(&group, existing),
@@ -143,90 +175,54 @@ impl<'a> Merger<'a> {
         }
     }
 
-    /// Those of one id's records that are about `line`, or all if none is.
-    fn at_line(&self, group: &[usize], line: Option<u32>) -> Vec<usize> {
-        let line_of = |position: &usize| self.supplied[*position].record.place.line_number;
-        let is_named = line.is_some() && group.iter().any(|position| line_of(position) == line);
-        group
-            .iter()
-            .filter(|at| !is_named || line_of(at).is_none_or(|own| Some(own) == line))
-            .copied()
-            .collect()
-    }
-
     fn best_fit(&self, row: &Row, candidates: &[usize]) -> Option<(Fit, usize)> {
-        let path = self.names(row).path;
+        let path = self.table.names(row).path;
+        let is_other_program = matches!(row.base, Base::Indexed { index, .. }
+            if self.table.indexes[index].about.program != KOPS);
         let fit_of = |item: &Supplied| {
-            let own_path = item.record.place.file_path.as_str();
-            if !own_path.is_empty()
-                && package_of(own_path) == package_of(path)
-                && item.scope().covers(row.scope)
-            {
+            let (own_path, scope) = (&*item.file_path, item.scope());
+            if !scope.covers(row.scope) || (is_other_program && !own_path.is_empty()) {
+                return None;
+            }
+            if !own_path.is_empty() && package_of(own_path) == package_of(path) {
                 return Some(if own_path == path { Fit::File } else { Fit::Package });
             }
             // Advice for one package's `error reading %s: %v` says nothing about another's.
-            let is_local =
-                !own_path.is_empty() && strength::of(&item.record.error_message) == Strength::Weak;
-            let scope = item.scope();
+            let is_local = !own_path.is_empty() && strength::of(&item.message) == Strength::Weak;
             let is_shared = scope.cloud == row.scope.cloud && scope.daemon == row.scope.daemon;
-            (!is_local && scope.covers(row.scope)).then_some(if is_shared {
-                Fit::Scope
-            } else {
-                Fit::Message
-            })
+            (!is_local).then_some(if is_shared { Fit::Scope } else { Fit::Message })
         };
-        let is_cause =
-            matches!(row.base, Base::Supplied(base) if self.supplied[base].record.is_cause());
-        let fits = candidates
-            .iter()
-            .filter_map(|position| Some((fit_of(&self.supplied[*position])?, *position)));
-        fits.max().filter(|_| !is_cause)
-    }
-
-    /// Whether `item`, attached to `row` by its message, needs no row of its own.
-    fn stands_in_for(&self, row: &Row, item: &Supplied, fit: Fit) -> bool {
-        let names_no_file = item.record.place.file_path.is_empty();
-        let is_indexed = matches!(row.base, Base::Site(_));
-        item.is_override
-            || (!item.has_own_id && (names_no_file || fit >= Fit::Package || is_indexed))
+        let fit_at = |position: &usize| Some((fit_of(&self.table.supplied[*position])?, *position));
+        candidates.iter().filter_map(fit_at).max()
     }
 
     /// Gives an id that no index has one row for each of its lines.
-    fn place_rows(&mut self, group: &[usize], existing: &[usize]) {
-        let place_of = |position: usize| &self.supplied[position].record.place;
-        let mut lines = HashSet::default();
-        let mut bases: Vec<usize> = group
-            .iter()
-            .copied()
-            .filter(|at| place_of(*at).line_number.is_some_and(|line| lines.insert(line)))
-            .collect();
+    fn place_rows(&mut self, group: &Group, existing: &[usize]) {
+        let supplied: &'a [Supplied] = &self.table.supplied;
+        let mut bases: Vec<usize> = match group.all[..] {
+            [only] => Vec::from_iter(supplied[only].line.map(|_| only)),
+            _ => group.by_line.iter().filter_map(|(line, same)| line.map(|_| same[0])).collect(),
+        };
         bases.sort_unstable();
         if existing.is_empty() && bases.is_empty() {
-            bases.extend(
-                group.iter().rev().find(|at| !self.supplied[**at].is_override).or(group.first()),
-            );
+            let whole = group.all.iter().rev().find(|at| !supplied[**at].is_override);
+            bases.extend(whole.or(group.all.first()));
         }
         if bases.len() < existing.len() {
             return;
         }
-        let lower: Vec<usize> = existing.first().map_or(Vec::new(), |row| {
-            self.rows[*row].advice.iter().copied().filter(|at| !group.contains(at)).collect()
-        });
+        let layer = supplied[group.all[0]].layer();
+        let attached = existing.first().map_or(&[][..], |row| &self.rows[*row].advice);
+        let lower: Vec<usize> =
+            attached.iter().copied().filter(|at| supplied[*at].layer() < layer).collect();
         for (turn, &base) in bases.iter().enumerate() {
-            let item = &self.supplied[base];
-            let advice =
-                [self.at_line(group, item.record.place.line_number), lower.clone()].concat();
-            let row = Row {
-                base: Base::Supplied(base),
-                advice,
-                shape: item.shape,
-                scope: item.scope(),
-                slug: None,
-            };
+            let item = &supplied[base];
+            let mut advice = group.at_line(item.line);
+            advice.extend(&lower);
+            let (shape, scope) = (item.shape, item.scope());
+            let row = Row { base: Base::Supplied(base), advice, shape, scope, slug: None };
             match existing.get(turn) {
-                Some(&number)
-                    if bases.len() > 1 || self.has_better_place(item, &self.rows[number]) =>
-                {
+                Some(&number) if bases.len() > 1 || self.has_better_place(item, number) => {
                     self.rows[number] = row
                 }
                 Some(_) => {}
@@ -236,58 +232,16 @@ impl<'a> Merger<'a> {
     }
 
     /// A snippet is worth keeping, unless the user names another line.
-    fn has_better_place(&self, item: &Supplied, row: &Row) -> bool {
-        let Base::Supplied(base) = row.base else { return false };
-        let (new, old) = (&item.record.place, &self.supplied[base].record.place);
-        new.source_code.is_some()
-            || old.source_code.is_none()
-            || (item.layer == Layer::User && new.line_number != old.line_number)
+    fn has_better_place(&self, new: &Supplied, row: usize) -> bool {
+        let Base::Supplied(base) = self.rows[row].base else { return false };
+        let old = &self.table.supplied[base];
+        new.has_snippet() || !old.has_snippet() || (new.layer() == Layer::User && new.line != old.line)
     }
+}
 
-    /// Built-in slugs are reserved, the seeds' before ours. Other ids that clash all get a suffix.
-    fn settle_slugs(&mut self) {
-        let wishes: Vec<(&str, &str, u8)> =
-            self.rows.iter().map(|row| self.wished_slug(row)).collect();
-        // For each slug: the best claim, its id, and whether another id claims it as strongly.
-        let mut claims: HashMap<&str, (u8, &str, bool)> =
-            HashMap::with_capacity_and_hasher(wishes.len(), <_>::default());
-        for &(slug, id, rank) in &wishes {
-            let claim = claims.entry(slug).or_insert((rank, id, false));
-            if rank > claim.0 {
-                *claim = (rank, id, false);
-            } else if rank == claim.0 && id != claim.1 {
-                claim.2 = true;
-            }
-        }
-        for (number, (slug, id, _)) in wishes.into_iter().enumerate() {
-            let (_, owner, is_contested) = claims[slug];
-            if owner != id || is_contested {
-                self.rows[number].slug = Some(identity::suffixed(slug, id));
-            } else if slug != self.names(&self.rows[number]).slug {
-                self.rows[number].slug = Some(slug.into());
-            }
-        }
-    }
-
-    /// The slug that a row asks for, its id, and how strong its claim is.
-    fn wished_slug(&self, row: &Row) -> (&'a str, &'a str, u8) {
-        let names = self.names(row);
-        let own = row
-            .advice
-            .iter()
-            .map(|at| &self.supplied[*at])
-            .filter(|item| item.record.id == names.id);
-        let rank = |item: &Supplied| match item.layer {
-            Layer::Seed => 3,
-            Layer::BuiltIn if item.record.is_cause() => 2,
-            Layer::BuiltIn => 1,
-            Layer::ErrLookup | Layer::User => 0,
-        };
-        match own.rev().max_by_key(|item| rank(item)) {
-            Some(item) if item.layer != Layer::ErrLookup => {
-                (&item.record.slug, names.id, rank(item))
-            }
-            _ => (names.slug, names.id, 0),
-        }
-    }
+/// Whether `item`, attached to `row` by its message, needs no row of its own.
+fn stands_in_for(row: &Row, item: &Supplied, fit: Fit) -> bool {
+    let is_indexed = matches!(row.base, Base::Indexed { .. });
+    item.is_override
+        || (!item.has_own_id && (item.file_path.is_empty() || fit >= Fit::Package || is_indexed))
 }

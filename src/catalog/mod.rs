@@ -1,37 +1,52 @@
-//! Everything known about kops's errors: four layers merged into one list of rows.
+//! Everything known about errors: sites, causes and known bugs, from every layer.
 //!
-//! A row only points into the layers. Merging a whole [`Record`] is left until one is asked for,
-//! which keeps start-up short.
+//! The catalog holds only what merging and matching need. Advice is parsed and merged when it is
+//! asked for, which keeps start-up short.
 
-pub mod advice;
+mod advice;
+mod bug;
 pub mod built_in;
+mod cause;
 pub mod check;
+mod columns;
 mod entry;
-mod fields;
+mod intake;
+mod layer;
+mod literals;
 mod merge;
-mod reader;
-mod record;
+mod records;
 pub mod regexes;
+mod signature;
+mod site;
+mod slugs;
+pub mod steps;
 mod supplied;
+mod table;
 #[cfg(test)]
 pub mod tests;
+pub mod yaml_paths;
 
-pub use entry::Entry;
-pub use reader::RecordSet;
-pub use record::{Record, Retry, SCHEMA_VERSION, place_label};
-pub use supplied::Layer;
+pub use advice::{Advice, Case, Retry};
+pub use bug::{BugFacts, KnownBug};
+pub use cause::Cause;
+pub use entry::{Entry, Subject};
+pub use layer::{BUILT_IN_CREDIT, Layer};
+pub use records::{Record, RecordSet, SCHEMA_VERSION, place_label};
+pub use signature::{Printer, Signature};
+pub use site::Site;
 
-use crate::index::Index;
-use merge::Row;
-use supplied::Supplied;
+use crate::index::{Index, KOPS};
+use built_in::BuiltIn;
+use intake::Intake;
+use merge::SiteTable;
 
 /// What a catalog is made from.
 #[derive(Default)]
 pub struct Layers {
-    pub index: Option<Index>,
+    /// At most one a program.
+    pub indexes: Vec<Index>,
     pub errlookup: RecordSet,
-    pub seeds: RecordSet,
-    pub built_in: RecordSet,
+    pub built_in: BuiltIn,
     pub user: RecordSet,
     /// Trouble met while gathering the layers.
     pub warnings: Vec<String>,
@@ -39,46 +54,72 @@ pub struct Layers {
 
 impl Layers {
     pub fn built_in() -> Self {
-        Self { seeds: built_in::seeds(), built_in: built_in::advice(), ..Self::default() }
+        Self { built_in: BuiltIn::all(), ..Self::default() }
     }
 }
 
 pub struct Catalog {
-    index: Option<Index>,
-    supplied: Vec<Supplied>,
-    rows: Vec<Row>,
+    sites: SiteTable,
+    pub causes: Vec<Cause>,
+    pub bugs: &'static [KnownBug],
     pub warnings: Vec<String>,
 }
 
 impl Catalog {
     pub fn new(layers: Layers) -> Self {
-        let Layers { index, errlookup, seeds, built_in, user, mut warnings } = layers;
-        let sets = [
-            (Layer::ErrLookup, errlookup),
-            (Layer::Seed, seeds),
-            (Layer::BuiltIn, built_in),
-            (Layer::User, user),
-        ];
-        let supplied = supplied::complete(sets, index.as_ref(), &mut warnings);
-        let rows = merge::rows(index.as_ref(), &supplied);
-        Self { index, supplied, rows, warnings }
+        let Layers { indexes, errlookup, built_in, user, warnings } = layers;
+        let mut intake = Intake::new(&indexes, built_in.causes, warnings);
+        intake.take(Layer::ErrLookup, errlookup);
+        intake.take(Layer::Seed, built_in.seeds);
+        // Before our messages, so that finding the seeds by id need not go through those.
+        intake.take(Layer::BuiltIn, built_in.corrections);
+        intake.messages.extend(built_in.messages);
+        intake.take(Layer::User, user);
+        let Intake { messages, mut causes, warnings, .. } = intake;
+        let mut sites = SiteTable::merge(indexes, messages);
+        slugs::settle(&mut sites, &mut causes, built_in.bugs);
+        Self { sites, causes, bugs: built_in.bugs, warnings }
     }
 
+    pub fn indexes(&self) -> &[Index] {
+        &self.sites.indexes
+    }
+
+    /// The selected index of kops.
     pub fn index(&self) -> Option<&Index> {
-        self.index.as_ref()
+        self.indexes().iter().find(|index| index.about.program == KOPS)
     }
 
-    /// Records and causes.
+    pub fn sites(&self) -> impl ExactSizeIterator<Item = Site<'_>> {
+        (0..self.sites.rows.len()).map(|row| self.site(row))
+    }
+
+    /// `row` is a [`Site::row`] of this catalog.
+    pub fn site(&self, row: usize) -> Site<'_> {
+        Site { table: &self.sites, row }
+    }
+
+    /// Sites, then causes, then known bugs.
     pub fn entries(&self) -> impl ExactSizeIterator<Item = Entry<'_>> {
-        (0..self.rows.len()).map(|row| self.entry(row))
+        (0..self.sites.rows.len() + self.causes.len() + self.bugs.len()).map(|row| self.entry(row))
     }
 
-    /// `row` is an [`Entry::row`] of this catalog.
+    /// `row` is an [`Entry::row`] of this catalog, which for a site is its own.
     pub fn entry(&self, row: usize) -> Entry<'_> {
-        Entry::new(self, row)
+        let subject = match row.checked_sub(self.sites.rows.len()) {
+            None => Subject::Site(self.site(row)),
+            Some(cause) if cause < self.causes.len() => Subject::Cause(&self.causes[cause]),
+            Some(later) => Subject::Bug(&self.bugs[later - self.causes.len()]),
+        };
+        Entry { row, subject }
     }
 
-    /// The sites that `SLUG`, `ID` or either with `:LINE` names.
+    /// The [`Entry::row`] of the cause at this position.
+    pub fn row_of_cause(&self, position: usize) -> usize {
+        self.sites.rows.len() + position
+    }
+
+    /// The entries that `SLUG`, `ID` or either with `:LINE` names.
     pub fn find(&self, name: &str) -> Vec<Entry<'_>> {
         let with_line = name
             .rsplit_once(':')
@@ -90,6 +131,9 @@ impl Catalog {
                 .collect()
         };
         let own = matching(&|entry| entry.id().eq_ignore_ascii_case(name) || entry.slug() == name);
-        if own.is_empty() { matching(&|entry| entry.was_called(name)) } else { own }
+        if !own.is_empty() {
+            return own;
+        }
+        matching(&|entry| entry.site().is_some_and(|site| site.was_called(name)))
     }
 }

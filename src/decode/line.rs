@@ -1,6 +1,5 @@
 //! One raw line in; its text, freed of prefixes, and what kind of line it is, out.
 
-use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use memchr::memmem::Finder;
@@ -8,7 +7,7 @@ use memchr::memmem::Finder;
 use super::{prefixes, structured};
 use crate::message::scope::file_name_of;
 use crate::message::strength::reports_trouble;
-use crate::text::sanitize;
+use crate::text::{restore_ascii, sanitize};
 
 /// Logs inside logs are unwrapped this many times.
 const MAX_NESTING: usize = 3;
@@ -95,39 +94,6 @@ fn without_backticks(text: &str) -> &str {
     text.strip_prefix('`')
         .and_then(|inside| inside.strip_suffix('`'))
         .map_or(text, |inside| inside.trim_matches('`'))
-}
-
-/// Undoes what editors and chat programs do to quotes and spaces, and colour codes that lost their
-/// escape character.
-pub fn restore_ascii(text: &str) -> Cow<'_, str> {
-    let mut text = Cow::from(text);
-    if !text.is_ascii() {
-        text = text
-            .replace(['“', '”', '„'], "\"")
-            .replace(['‘', '’'], "'")
-            .replace(['\u{a0}', '\u{202f}'], " ")
-            .into();
-    }
-    static RESET: LazyLock<Finder> = LazyLock::new(|| Finder::new("[0m"));
-    if RESET.find(text.as_bytes()).is_some() {
-        let mut pieces = text.split('[');
-        let first = pieces.next().unwrap_or_default().to_owned();
-        text = pieces
-            .fold(first, |plain, piece| {
-                let after_numbers =
-                    piece.trim_start_matches(|c: char| c.is_ascii_digit() || c == ';');
-                match after_numbers.strip_prefix('m').filter(|_| after_numbers.len() < piece.len())
-                {
-                    Some(rest) => {
-                        plain.trim_end_matches("^[").trim_end_matches(['\u{fffd}', '␛']).to_owned()
-                            + rest
-                    }
-                    None => plain + "[" + piece,
-                }
-            })
-            .into();
-    }
-    text
 }
 
 fn split(text: &str, blank: Line<&str>, depth: usize, each: &mut dyn FnMut(Line<&str>)) {

@@ -10,7 +10,7 @@ use foldhash::HashMap;
 use regex::bytes::Regex;
 
 use super::haystack::squeeze;
-use super::line::restore_ascii;
+use crate::text::restore_ascii;
 use crate::catalog::{Catalog, Entry, regexes};
 use crate::message::strength::{self, Strength};
 use crate::message::verbs::{self, Part};

@@ -11,6 +11,11 @@ pub fn id(repo: &str, key: &str, file_path: &str) -> String {
     format!("{leading:016x}")
 }
 
+/// The id of a cause or a known bug.
+pub fn cause_id(slug: &str) -> String {
+    id(REPO, slug, "cause")
+}
+
 pub fn slug(key: &str) -> String {
     let mut slug = String::with_capacity(50);
     for character in key.chars().take(50).map(|c| c.to_ascii_lowercase()) {

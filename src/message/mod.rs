@@ -35,6 +35,19 @@ impl std::fmt::Display for Severity {
     }
 }
 
+/// What a finding is to the others.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Role {
+    /// A fault in its own right.
+    Root,
+    /// A consequence of another fault.
+    Symptom,
+    /// Harmless, or passed by itself.
+    Noise,
+}
+
 /// The road by which a message reaches the operator. Indexes store the variant's position, so
 /// new variants go last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -1,29 +1,7 @@
 //! Which cloud and which kops program or subsystem a source file belongs to.
 
-/// Each cloud's tag, and the words that name it in a path.
-const CLOUDS: [(&str, &[&str]); 12] = [
-    ("spotinst", &["spotinst"]),
-    ("aws", &["aws", "route53", "ec2"]),
-    ("gce", &["gce", "gcp", "gsfs", "google", "gcs"]),
-    ("azure", &["azure", "azureblob"]),
-    ("openstack", &["openstack", "swiftfs"]),
-    ("hetzner", &["hetzner"]),
-    ("digitalocean", &["digitalocean", "do"]),
-    ("scaleway", &["scaleway"]),
-    ("linode", &["linode"]),
-    ("alicloud", &["ali", "alicloud", "ossfs"]),
-    ("vsphere", &["vsphere"]),
-    ("metal", &["metal", "baremetal"]),
-];
-
-/// Programs other than the `kops` command. Advice for one of them fits no other.
-const DAEMONS: [(&str, &[&str]); 5] = [
-    ("nodeup", &["nodeup/", "cmd/nodeup/", "upup/pkg/fi/nodeup/"]),
-    ("protokube", &["protokube/"]),
-    ("kops-controller", &["cmd/kops-controller/", "pkg/nodeidentity/"]),
-    ("dns-controller", &["dns-controller/"]),
-    ("channels", &["channels/", "pkg/applylib/"]),
-];
+use crate::knowledge::clouds;
+use crate::knowledge::programs::Program;
 
 const SUBSYSTEMS: [(&str, &[&str]); 13] = [
     ("cli", &["cmd/kops/", "pkg/commands/", "pkg/kubeconfig/"]),
@@ -44,27 +22,27 @@ const SUBSYSTEMS: [(&str, &[&str]); 13] = [
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Scope {
     pub cloud: Option<&'static str>,
+    /// A program other than the `kops` command. Advice for one of them fits no other.
     pub daemon: Option<&'static str>,
     pub subsystem: Option<&'static str>,
 }
 
 impl Scope {
     pub fn of_path(path: &str) -> Self {
-        let under = |table: &[(&'static str, &[&str])]| {
-            let holds = |folders: &[&str]| folders.iter().any(|folder| path.starts_with(folder));
-            table.iter().find(|(_, folders)| holds(folders)).map(|(tag, _)| *tag)
-        };
-        let daemon = under(&DAEMONS);
-        let subsystem = if daemon.is_none() { under(&SUBSYSTEMS) } else { None };
+        let program = Program::all().iter().find(|own| own.source_folders.beginning(path).is_some());
+        let daemon = program.map(|program| program.name.as_str());
+        let holds = |folders: &[&str]| folders.iter().any(|folder| path.starts_with(folder));
+        let subsystem = SUBSYSTEMS.iter().find(|(_, folders)| daemon.is_none() && holds(folders));
+        let subsystem = subsystem.map(|(tag, _)| *tag);
         Self { cloud: path.rsplit(['/', '_', '.']).find_map(cloud_named), daemon, subsystem }
     }
 
     /// For a record that names no file.
-    pub fn of_tags(tags: &[String]) -> Self {
-        let tagged = |table: &[(&'static str, &[&str])]| {
-            table.iter().map(|(tag, _)| *tag).find(|tag| tags.iter().any(|given| given == tag))
-        };
-        Self { cloud: tagged(&CLOUDS), daemon: tagged(&DAEMONS), subsystem: None }
+    pub fn of_tags<'a>(tags: impl Iterator<Item = &'a str> + Clone) -> Self {
+        let is_tag = |name: &&str| tags.clone().any(|tag| tag == *name);
+        let daemons = Program::all().iter().filter(|own| own.is_built_from_kops() && own.is_daemon());
+        let daemon = daemons.map(|program| program.name.as_str()).find(is_tag);
+        Self { cloud: clouds::names().find(is_tag), daemon, subsystem: None }
     }
 
     /// Whether advice written for this scope is also right for a site in `site`.
@@ -83,7 +61,7 @@ fn cloud_named(word: &str) -> Option<&'static str> {
         .iter()
         .find_map(|ending| word.strip_suffix(ending))
         .unwrap_or(word);
-    CLOUDS.iter().find(|(_, words)| words.contains(&stem)).map(|(tag, _)| *tag)
+    clouds::of_path_word(stem)
 }
 
 /// The folder of a source path, which is its Go package.

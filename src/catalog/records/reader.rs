@@ -1,12 +1,11 @@
 //! Record files in any container: an envelope, an array, JSON Lines, or objects one after another.
 //! A bad record costs only itself.
 
-use std::borrow::Cow;
 use std::sync::Arc;
 
 use serde_json::Deserializer;
 
-use super::fields::Object;
+use super::object::Object;
 use super::record::Record;
 
 const MAX_ENVELOPE_DEPTH: usize = 4;
@@ -35,25 +34,18 @@ pub struct RecordSet {
 }
 
 impl RecordSet {
-    /// Adds the records of one file; `name` is only for warnings.
-    pub fn read(&mut self, name: &str, bytes: &[u8]) {
-        let text = decode_text(bytes);
-        let faults_before = self.faults.len();
-        let mut scan =
-            Scan { set: self, file: name.into(), whole: &text, counted: (0, 1, 0), faults_before };
-        scan.values(&text, 0);
+    pub fn of_text(name: &str, text: &str) -> Self {
+        let mut set = Self::default();
+        set.read(name, text);
+        set
     }
-}
 
-/// UTF-8, or UTF-16 with or without a byte order mark; failing those, Windows-1252.
-fn decode_text(bytes: &[u8]) -> Cow<'_, str> {
-    let encoding = match bytes {
-        [1..=255, 0, ..] => encoding_rs::UTF_16LE,
-        [0, 1..=255, ..] => encoding_rs::UTF_16BE,
-        _ if std::str::from_utf8(bytes).is_ok() => encoding_rs::UTF_8,
-        _ => encoding_rs::WINDOWS_1252,
-    };
-    encoding.decode(bytes).0
+    /// Adds the records of one file; `name` is only for warnings.
+    pub fn read(&mut self, name: &str, text: &str) {
+        let faults_before = self.faults.len();
+        Scan { set: self, file: name.into(), whole: text, counted: (0, 1, 0), faults_before }
+            .values(text, 0);
+    }
 }
 
 struct Scan<'a> {
@@ -182,7 +174,7 @@ mod tests {
 
     fn read(bytes: impl AsRef<[u8]>) -> (Vec<String>, Vec<String>) {
         let mut set = RecordSet::default();
-        set.read("team.txt", bytes.as_ref());
+        set.read("team.txt", &crate::sources::text_of_file(bytes.as_ref()));
         (set.records.into_iter().map(|(record, _)| record.error_message).collect(), set.faults)
     }
 

@@ -7,7 +7,9 @@ use serde::de::{Deserialize, DeserializeOwned, Deserializer, MapAccess, Visitor}
 use serde_json::{Value, value::RawValue};
 
 use super::record::{Record, SCHEMA_VERSION};
-use crate::message::pattern;
+use crate::knowledge::programs::Program;
+use crate::message::{Role, pattern};
+use crate::text::restore_ascii;
 
 /// A record, or an envelope around records.
 #[derive(Default)]
@@ -54,7 +56,7 @@ impl<'de> Visitor<'de> for ObjectVisitor {
 type Lenient<T> = Result<T, &'static str>;
 
 fn set(record: &mut Record, key: &str, value: Value) -> Lenient<()> {
-    let place = &mut record.place;
+    let (place, advice) = (&mut record.place, &mut record.advice);
     match key {
         "id" => record.id = text(value)?,
         "repo" => record.repo = text(value)?,
@@ -83,16 +85,16 @@ fn set(record: &mut Record, key: &str, value: Value) -> Lenient<()> {
         "failingCall" => place.failing_call = optional(value)?,
         "guard" => place.guard = optional(value)?,
         "arguments" => place.arguments = list(value)?,
-        "documentation" => record.documentation = text(value)?,
-        "triggerScenarios" => record.trigger_scenarios = text(value)?,
-        "commonSituations" => record.common_situations = text(value)?,
-        "solutions" | "solution" => record.solutions.extend(steps(value)?),
-        "exampleFix" => record.example_fix = optional(value)?,
-        "handlingStrategy" => record.handling_strategy = optional(value)?,
-        "validationCode" => record.validation_code = optional(value)?,
-        "typeGuard" => record.type_guard = optional(value)?,
-        "tryCatchPattern" => record.try_catch_pattern = optional(value)?,
-        "preventionTips" => record.prevention_tips = steps(value)?,
+        "documentation" => advice.documentation = text(value)?,
+        "triggerScenarios" => advice.trigger_scenarios = text(value)?,
+        "commonSituations" => advice.common_situations = text(value)?,
+        "solutions" | "solution" => advice.solutions.extend(steps(value)?),
+        "exampleFix" => advice.example_fix = optional(value)?,
+        "handlingStrategy" => advice.handling_strategy = optional(value)?,
+        "validationCode" => advice.validation_code = optional(value)?,
+        "typeGuard" => advice.type_guard = optional(value)?,
+        "tryCatchPattern" => advice.try_catch_pattern = optional(value)?,
+        "preventionTips" => advice.prevention_tips = steps(value)?,
         "tags" => record.tags = steps(value)?,
         "backgroundTag" => record.background_tag = optional(value)?,
         "analyzedAt" => record.analyzed_at = optional(value)?,
@@ -108,19 +110,47 @@ fn set(record: &mut Record, key: &str, value: Value) -> Lenient<()> {
         "retry" => {
             let word =
                 value.as_bool().map_or(value, |helps| if helps { "yes" } else { "no" }.into());
-            record.retry = choice(word, "yes, no or depends")?;
+            advice.retry = choice(word, "yes, no or depends")?;
         }
-        "harmless" => record.harmless = choice(value, "true or false")?,
-        "docsUrl" => record.docs_url = optional(value)?,
-        "valueNames" => record.value_names = list(value)?,
-        "adviceSource" => record.advice_source = optional(value)?,
-        "title" => record.cause.title = optional(value)?,
-        "pattern" => record.cause.pattern = optional(value)?,
+        "harmless" => advice.harmless = choice(value, "true or false")?,
+        "docsUrl" => advice.docs_url = optional(value)?,
+        "valueNames" => advice.value_names = list(value)?,
+        "adviceSource" => advice.advice_source = optional(value)?,
+        "title" => advice.title = optional(value)?,
+        // The text that it is tried on has had the same done to it.
+        "pattern" => record.cause.pattern = optional(value)?.map(|own| restore_ascii(&own).into()),
         "specificity" => record.cause.specificity = number(value)?,
         "example" => record.cause.example = optional(value)?,
+        _ if set_if_ours(record, key, &value).is_some() => {}
         _ => drop(record.unknown.insert(key.into(), value)),
     }
     Ok(())
+}
+
+/// Older record files may use these names for fields of their own, which stay unknown fields.
+fn set_if_ours(record: &mut Record, key: &str, value: &Value) -> Option<()> {
+    let is_program = |name: &str| Program::all().iter().any(|program| program.is(name));
+    let cause = &mut record.cause;
+    match key {
+        "cases" => record.advice.cases = Vec::deserialize(value).ok()?,
+        "role" => cause.role = Some(Role::deserialize(value).ok()?),
+        "needsProgram" => cause.needs_program = value.as_bool()?,
+        "readNext" => cause.read_next = Some(value.as_str().filter(|name| is_program(name))?.into()),
+        "programs" => {
+            let names = list(value.clone()).ok()?;
+            cause.programs = names.iter().all(|name| is_program(name)).then_some(names)?;
+        }
+        _ => return None,
+    }
+    Some(())
+}
+
+/// A record on its own, and the first fault in its fields.
+pub fn parse_one(json: &str) -> (Record, Option<String>) {
+    match serde_json::from_str::<Object>(json) {
+        Ok(object) => (*object.record, object.fault),
+        Err(error) => (Record::default(), Some(error.to_string())),
+    }
 }
 
 fn text(value: Value) -> Lenient<String> {
@@ -171,6 +201,7 @@ fn choice<T: DeserializeOwned>(value: Value, expected: &'static str) -> Lenient<
 
 /// ErrLookup fills unknown fields with stock sentences, and derives most patterns from the message.
 fn drop_filler(record: &mut Record) {
+    let advice = &mut record.advice;
     let is_filler = |text: &str| {
         let text = text.trim();
         text == "See trigger scenarios."
@@ -180,13 +211,13 @@ fn drop_filler(record: &mut Record) {
                 && text.rsplit_once("\" thrown in ").is_some_and(|(_, repo)| !repo.contains(' ')))
     };
     for text in
-        [&mut record.documentation, &mut record.trigger_scenarios, &mut record.common_situations]
+        [&mut advice.documentation, &mut advice.trigger_scenarios, &mut advice.common_situations]
     {
         if is_filler(text) {
             text.clear();
         }
     }
-    record.solutions.retain(|solution| !is_filler(solution));
+    advice.solutions.retain(|solution| !is_filler(solution));
     let is_derived = |pattern: &str| {
         Some(pattern) == record.cause.pattern.as_deref()
             || !pattern::adds_to(pattern, &record.error_message)

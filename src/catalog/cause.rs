@@ -1,0 +1,68 @@
+//! Advice for text that is recognised by a regex: what kops passes on, and what other programs print.
+
+use super::advice::Advice;
+use super::columns::Column;
+use super::layer::{self, Body};
+use super::records::Record;
+use super::signature::Signature;
+use super::table::{Row, Text};
+
+/// A team that writes a cause knows its own trouble better than our general ones do.
+const TEAM_SPECIFICITY: u32 = 100;
+
+pub struct Cause {
+    pub id: Text,
+    pub slug: Text,
+    pub title: Text,
+    pub signature: Signature,
+    pub specificity: u32,
+    pub is_harmless: bool,
+    /// One a line.
+    tags: Text,
+    /// Highest precedence first; never empty.
+    pub(super) bodies: Vec<Body>,
+}
+
+impl Cause {
+    pub(super) fn compiled(row: Row) -> Self {
+        Self {
+            id: row.text(Column::Id),
+            slug: row.text(Column::Slug),
+            title: row.text(Column::Title),
+            signature: Signature::compiled(row),
+            specificity: row.value(Column::Specificity).unwrap_or(TEAM_SPECIFICITY),
+            is_harmless: row.value(Column::Harmless).unwrap_or(false),
+            tags: row.text(Column::Tags),
+            bodies: vec![Body::Compiled(row)],
+        }
+    }
+
+    /// `named` has the identity that the first of `bodies` was given.
+    pub(super) fn read(named: &Record, bodies: Vec<Body>) -> Self {
+        let Record { cause, advice, tags, .. } = layer::merged(bodies.iter());
+        let pattern = cause.pattern.unwrap_or_default();
+        Self {
+            id: named.id.clone().into(),
+            slug: named.slug.clone().into(),
+            title: advice.title.unwrap_or_else(|| named.error_message.clone()).into(),
+            signature: Signature::new(&pattern, &cause.programs, cause.needs_program),
+            specificity: cause.specificity.unwrap_or(TEAM_SPECIFICITY),
+            is_harmless: advice.harmless.unwrap_or(false),
+            tags: tags.join("\n").into(),
+            bodies,
+        }
+    }
+
+    pub fn tags(&self) -> impl Iterator<Item = &str> + Clone {
+        self.tags.lines()
+    }
+
+    pub fn advice(&self) -> Advice {
+        self.fields().advice
+    }
+
+    /// Every field but its identity.
+    pub fn fields(&self) -> Record {
+        layer::merged(self.bodies.iter())
+    }
+}
