@@ -81,7 +81,7 @@ fn cell(asset: &Asset, column: Column) -> String {
     match column {
         Column::Id if message.is_empty() => identity::cause_id(&field("slug")),
         Column::Id => identity::id(identity::REPO, &message, &field("filePath")),
-        Column::Slug if message.is_empty() => field("slug"),
+        Column::Slug if !field("slug").is_empty() => field("slug"),
         Column::Slug => identity::slug(&message),
         Column::Message => message,
         Column::Title => field("title"),

@@ -125,7 +125,10 @@ impl Case {
             self.command.as_ref().map(|command| format!("in kops {command}")),
             self.releases.as_ref().map(|releases| format!("with kops {releases}")),
             (!self.programs.is_empty()).then(|| format!("from {}", self.programs.join(" or "))),
-            self.when.as_ref().filter(|_| self.title.is_none()).map(|when| format!("with /{when}/")),
+            self.when
+                .as_ref()
+                .filter(|_| self.title.is_none())
+                .map(|when| format!("with /{when}/")),
         ];
         let conditions = conditions.into_iter().flatten().collect::<Vec<_>>().join(", ");
         match &self.title {

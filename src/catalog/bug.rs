@@ -83,10 +83,13 @@ impl BugFacts {
         let bare = |name: &String| name.trim_start_matches('v').to_owned();
         let fixed: Vec<String> = self.fixed_in.iter().map(bare).collect();
         let fixed = match &fixed[..] {
-            [earlier @ .., last] if !earlier.is_empty() => format!("{} and {last}", earlier.join(", ")),
+            [earlier @ .., last] if !earlier.is_empty() => {
+                format!("{} and {last}", earlier.join(", "))
+            }
             _ => fixed.concat(),
         };
-        let since = self.since.as_ref().map_or(String::new(), |since| format!(" since {}", bare(since)));
+        let since =
+            self.since.as_ref().map_or(String::new(), |since| format!(" since {}", bare(since)));
         format!(
             "This is a bug in kops{since}, fixed in {fixed}. If `kops version` shows a release \
              without the fix, upgrade kops."

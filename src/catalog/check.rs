@@ -1,8 +1,9 @@
 //! What `kopsdex check` looks for in the records of some layers.
 
-use super::record::Record;
-use super::supplied::{Layer, Supplied};
-use super::{Catalog, advice, regexes};
+use super::layer::{Body, Layer};
+use super::records::Record;
+use super::supplied::Supplied;
+use super::{Catalog, regexes, steps};
 use crate::index::{CommandTable, Index};
 use crate::message::{verbs, version};
 
@@ -21,12 +22,17 @@ pub fn layers(
     layers: &[Layer],
     winner: &dyn Fn(&str) -> Option<String>,
 ) -> Verdict {
-    let items: Vec<&Supplied> =
-        catalog.supplied.iter().filter(|item| layers.contains(&item.layer)).collect();
-    // Advice is written for the newest kops that its layer knows, whose commands an older one lacks.
+    let messages =
+        catalog.sites.supplied.iter().map(|item| (&item.body, &*item.id, &*item.slug, Some(item)));
+    let causes = catalog
+        .causes
+        .iter()
+        .flat_map(|cause| cause.bodies.iter().map(|body| (body, &*cause.id, &*cause.slug, None)));
+    let items: Vec<(&Body, &str, &str, Option<&Supplied>)> =
+        messages.chain(causes).filter(|item| layers.contains(&item.0.layer())).collect();
     let newest = items
         .iter()
-        .filter_map(|item| version::release(item.record.place.kops_version.as_ref()?))
+        .filter_map(|item| version::release(item.0.record().place.kops_version.as_ref()?))
         .max();
     let current = catalog.index().filter(|index| {
         version::release(&index.about.version).is_none_or(|own| Some(own) >= newest)
@@ -34,10 +40,10 @@ pub fn layers(
     let commands = current.map(Index::commands).unwrap_or_default();
     let mut verdict = Verdict::default();
     let mut seen = foldhash::HashSet::default();
-    for item in items {
-        let record = &item.record;
-        let mut faults = Vec::new();
-        if !seen.insert((item.layer as u8, &record.id, record.place.line_number)) {
+    for (body, id, slug, item) in items {
+        let record = &*body.record();
+        let mut faults = Vec::from_iter(body.fault());
+        if !seen.insert((body.layer(), id, record.place.line_number)) {
             faults.push("it is defined twice".into());
         }
         let names = match &record.cause.pattern {
@@ -47,31 +53,36 @@ pub fn layers(
             }
             None => {
                 verdict.records += 1;
-                if let Some(index) = catalog.index().filter(|index| is_about(item, index)) {
+                if let Some(index) =
+                    catalog.index().filter(|index| item.is_some_and(|item| is_about(item, index)))
+                {
                     verdict.located += 1;
                     faults.extend(misplaced(record, index));
                 }
                 check_value_names(record, &mut faults)
             }
         };
-        for text in record.advice_texts() {
-            let unknown = advice::placeholders(text)
-                .filter(|name| !item.is_override && !names.iter().any(|known| known == name));
+        for text in record.advice.texts() {
+            let unknown = steps::placeholders(text).filter(|name| {
+                !item.is_some_and(|item| item.is_override)
+                    && !names.iter().any(|known| known == name)
+            });
             faults.extend(
                 unknown.map(|name| format!("nothing fills the placeholder {{{{{name}}}}}")),
             );
             check_commands(text, &commands, &mut faults);
         }
         if record
+            .advice
             .docs_url
             .as_ref()
             .is_some_and(|url| !url.starts_with("https://") && !url.starts_with("http://"))
         {
             faults.push("`docsUrl` is not an http or https link".into());
         }
-        verdict.faults.extend(
-            faults.iter().map(|fault| format!("{}: {}: {fault}", item.origin, record.slug)),
-        );
+        verdict
+            .faults
+            .extend(faults.iter().map(|fault| format!("{}: {}: {fault}", body.origin(), slug)));
     }
     verdict
 }
@@ -105,11 +116,13 @@ fn check_cause(
 
 /// Returns the placeholders that the record can fill.
 fn check_value_names(record: &Record, faults: &mut Vec<String>) -> Vec<String> {
-    let (named, verbs) = (record.value_names.len(), verbs::verbs(&record.error_message).count());
+    let (named, verbs) =
+        (record.advice.value_names.len(), verbs::verbs(&record.error_message).count());
     if named != 0 && named != verbs {
         faults.push(format!("`valueNames` has {named} names for {verbs} verbs"));
     }
     record
+        .advice
         .value_names
         .iter()
         .cloned()
@@ -119,7 +132,7 @@ fn check_value_names(record: &Record, faults: &mut Vec<String>) -> Vec<String> {
 
 fn check_commands(text: &str, table: &CommandTable, faults: &mut Vec<String>) {
     let mut previewed: Vec<Vec<&str>> = Vec::new();
-    for command in advice::commands(text).flat_map(|line| line.split(['|', ';', '&'])) {
+    for command in steps::commands(text).flat_map(|line| line.split(['|', ';', '&'])) {
         let words: Vec<&str> =
             command.split_whitespace().skip_while(|word| word.contains('=')).collect();
         if words.first() != Some(&"kops") {
@@ -142,7 +155,7 @@ fn check_commands(text: &str, table: &CommandTable, faults: &mut Vec<String>) {
 
 /// Whether the record claims to describe the indexed version.
 fn is_about(item: &Supplied, index: &Index) -> bool {
-    let place = &item.record.place;
+    let place = &item.body.record().place;
     match &place.kops_version {
         _ if item.is_override => false,
         Some(own) => version::canonical(own) == index.about.version,

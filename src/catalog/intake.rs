@@ -97,7 +97,8 @@ impl<'a> Intake<'a> {
             if record.slug.is_empty() {
                 record.slug = lower.slug.to_string();
             }
-        } else if let Some(lower) = self.cause_positions(known).get(id).map(|at| &self.causes[*at]) {
+        } else if let Some(lower) = self.cause_positions(known).get(id).map(|at| &self.causes[*at])
+        {
             record.error_message = lower.title.to_string();
             record.cause.pattern = Some(lower.signature.pattern.to_string());
             record.slug = lower.slug.to_string();
@@ -105,7 +106,8 @@ impl<'a> Intake<'a> {
             record.error_message = site.message().into();
             record.place.file_path = site.file_path().into();
         } else {
-            let fault = "it has no `errorMessage`, and no known record has its id, nor any cause its slug";
+            let fault =
+                "it has no `errorMessage`, and no known record has its id, nor any cause its slug";
             return Err(fault.into());
         }
         Ok(())

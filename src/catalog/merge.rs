@@ -68,7 +68,8 @@ impl Group {
         let Some(named) = self.by_line.get(&line).filter(|_| line.is_some()) else {
             return first(&self.all);
         };
-        let mut both = [first(named), self.by_line.get(&None).map_or(Vec::new(), |rest| first(rest))].concat();
+        let mut both =
+            [first(named), self.by_line.get(&None).map_or(Vec::new(), |rest| first(rest))].concat();
         both.sort_unstable_by(|a, b| b.cmp(a));
         both
     }
@@ -91,7 +92,9 @@ impl SiteTable {
     pub fn names(&self, row: &Row) -> Names<'_> {
         match row.base {
             Base::Indexed { index, position } => {
-                let Some(site) = self.indexes[index].site(position) else { return Names::default() };
+                let Some(site) = self.indexes[index].site(position) else {
+                    return Names::default();
+                };
                 let line = Some(site.line());
                 Names { id: site.id(), slug: site.slug(), path: site.file_path(), line }
             }
@@ -235,7 +238,9 @@ impl<'a> Merger<'a> {
     fn has_better_place(&self, new: &Supplied, row: usize) -> bool {
         let Base::Supplied(base) = self.rows[row].base else { return false };
         let old = &self.table.supplied[base];
-        new.has_snippet() || !old.has_snippet() || (new.layer() == Layer::User && new.line != old.line)
+        new.has_snippet()
+            || !old.has_snippet()
+            || (new.layer() == Layer::User && new.line != old.line)
     }
 }
 

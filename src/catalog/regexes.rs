@@ -1,7 +1,11 @@
 //! Regexes that come from record files, and their limits.
 
+use std::ops::Range;
+
 use regex::bytes::{Regex, RegexBuilder};
 use regex_syntax::ast::parse::Parser;
+
+use super::steps::Values;
 
 const MAX_PATTERN_BYTES: usize = 4096;
 const MAX_COMPILED_BYTES: usize = 2 << 20;
@@ -35,6 +39,15 @@ pub fn compile(pattern: &str) -> Result<Regex, String> {
             other.to_string().lines().last().unwrap_or_default()
         ),
     })
+}
+
+/// Where `regex` matches, and what its named groups hold there.
+pub fn named_groups(regex: &Regex, text: &str) -> Option<(Range<usize>, Values)> {
+    let captures = regex.captures(text.as_bytes())?;
+    let values = regex.capture_names().flatten().filter_map(|name| {
+        Some((name.into(), String::from_utf8_lossy(captures.name(name)?.as_bytes()).into()))
+    });
+    Some((captures.get(0)?.range(), values.collect()))
 }
 
 #[cfg(test)]

@@ -63,9 +63,13 @@ impl Signature {
             _ if self.programs.is_empty() => true,
             Printer::Known(program) if is_named(program) => true,
             Printer::Known(program) => {
-                let is_for_daemon = |name: &str| Program::named(name).is_some_and(Program::is_daemon);
+                let is_for_daemon =
+                    |name: &str| Program::named(name).is_some_and(Program::is_daemon);
                 let is_open = program.is(OTHER) || self.programs().any(|name| name == OTHER);
-                is_open && program.is_daemon() && !self.needs_program && self.programs().any(is_for_daemon)
+                is_open
+                    && program.is_daemon()
+                    && !self.needs_program
+                    && self.programs().any(is_for_daemon)
             }
             _ if self.needs_program => false,
             Printer::BuiltFromKops => {

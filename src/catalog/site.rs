@@ -160,7 +160,8 @@ impl<'a> Site<'a> {
     /// The fields that only a site has, over the merged ones.
     pub(super) fn fields(self) -> Record {
         let merged = layer::merged(self.layers().map(|item| &item.body));
-        let own = || self.layers().filter(|item| item.id == self.id()).filter_map(Supplied::as_read);
+        let own =
+            || self.layers().filter(|item| item.id == self.id()).filter_map(Supplied::as_read);
         let error_type = match self.kind() {
             _ if !merged.error_type.is_empty() => &merged.error_type,
             Some(kind) => kind.error_type(),

@@ -125,7 +125,8 @@ fn fill_span(span: &str, is_shell: bool, values: &[(String, String)]) -> String 
 
 fn value_of(name: &str, values: &[(String, String)]) -> Option<String> {
     let is_named = |known: &str| known.replace('_', "-") == name.replace('_', "-");
-    let (_, value) = values.iter().find(|(known, value)| is_named(known) && !value.trim().is_empty())?;
+    let (_, value) =
+        values.iter().find(|(known, value)| is_named(known) && !value.trim().is_empty())?;
     // A backtick would open a code span of the paste's choosing, and a line break would run a command.
     let is_unsafe = |c: char| c == '`' || c.is_control();
     (value.len() <= MAX_VALUE_BYTES).then(|| value.replace(is_unsafe, " ").trim().into())
@@ -200,5 +201,4 @@ mod tests {
         let text = "Set `spec.x: 1`, run `AWS_PROFILE=a kops get clusters`, not `kops` or `a stray";
         assert_eq!(commands(text).collect::<Vec<_>>(), ["AWS_PROFILE=a kops get clusters"]);
     }
-
 }

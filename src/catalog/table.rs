@@ -41,7 +41,7 @@ impl Table {
     }
 
     pub fn rows(&'static self) -> impl ExactSizeIterator<Item = Row> + Clone {
-        (0..self.row_count()).map(|number| Row { table: self, number })
+        (0..self.row_count()).map(move |number| Row { table: self, number })
     }
 }
 

@@ -8,13 +8,13 @@ const SEED: &str = "reading-expected-user-data-w";
 
 pub fn records(json: Value) -> RecordSet {
     let mut set = RecordSet::default();
-    set.read("team.json", json.to_string().as_bytes());
+    set.read("team.json", &json.to_string());
     set
 }
 
 /// The sample index, with `user` laid over it.
 pub fn sample_catalog(user: Value) -> Catalog {
-    Catalog::new(Layers { index: Some(sample_index()), user: records(user), ..Layers::default() })
+    Catalog::new(Layers { indexes: vec![sample_index()], user: records(user), ..Layers::default() })
 }
 
 fn record(catalog: &Catalog, name: &str) -> Record {
@@ -43,21 +43,27 @@ fn the_built_in_set_is_sound_and_each_cause_wins_its_example() {
 
 #[test]
 fn every_built_in_entry_is_complete() {
-    let (causes, entries): (Vec<_>, Vec<_>) =
-        built_in::advice().records.into_iter().partition(|(record, _)| record.is_cause());
+    let (causes, entries): (Vec<_>, Vec<_>) = built_in::BuiltIn::all()
+        .records()
+        .records
+        .into_iter()
+        .partition(|(record, _)| record.is_cause());
     assert!(causes.len() >= 100 && entries.len() >= 400);
     for (cause, origin) in &causes {
-        assert!(cause.cause.example.is_some() && !cause.solutions.is_empty(), "{origin}");
-        assert!(cause.retry.is_some() && !cause.tags.is_empty(), "{origin}");
+        assert!(cause.cause.example.is_some() && !cause.advice.solutions.is_empty(), "{origin}");
+        assert!(cause.advice.retry.is_some() && !cause.tags.is_empty(), "{origin}");
     }
     for (entry, origin) in
         entries.iter().filter(|(_, origin)| !origin.file.contains("seed-corrections"))
     {
         let place = &entry.place;
         assert!(place.line_number.is_some() && place.analyzed_sha.len() == 40, "{origin}");
-        assert!(!entry.solutions.is_empty() && !entry.documentation.is_empty(), "{origin}");
         assert!(
-            entry.retry.is_some() && !entry.tags.is_empty() && place.source_code.is_none(),
+            !entry.advice.solutions.is_empty() && !entry.advice.documentation.is_empty(),
+            "{origin}"
+        );
+        assert!(
+            entry.advice.retry.is_some() && !entry.tags.is_empty() && place.source_code.is_none(),
             "{origin}"
         );
     }
@@ -68,11 +74,12 @@ fn the_seeds_ship_whole_under_our_corrections() {
     let catalog = Catalog::new(Layers::built_in());
     for (seed, _) in built_in::seeds().records {
         let merged = record(&catalog, &seed.slug);
-        assert_eq!((&merged.id, &merged.solutions), (&seed.id, &seed.solutions));
+        assert_eq!((&merged.id, &merged.advice.solutions), (&seed.id, &seed.advice.solutions));
         assert_eq!(merged.place.source_code, seed.place.source_code);
         assert!(
             merged
-                .advice_texts()
+                .advice
+                .texts()
                 .all(|text| !text.contains("--dry-run") && !text.starts_with("Thrown at"))
         );
     }
@@ -86,12 +93,12 @@ fn merging_is_per_field_with_the_user_on_top() {
     let user = records(json!({"id": id, "documentation": "ours"}));
     let merged = record(&Catalog::new(Layers { errlookup, user, ..Layers::built_in() }), SEED);
     assert_eq!(
-        (merged.documentation.as_str(), merged.error_class.as_deref()),
+        (merged.advice.documentation.as_str(), merged.error_class.as_deref()),
         ("ours", Some("IoError"))
     );
-    assert!(merged.solutions.len() > 1 && merged.place.source_code.is_some());
+    assert!(merged.advice.solutions.len() > 1 && merged.place.source_code.is_some());
     assert_eq!(merged.unknown["newField"], json!([1]));
-    assert!(merged.advice_source.unwrap().starts_with("team.json, "));
+    assert!(merged.advice.advice_source.unwrap().starts_with("team.json, "));
 }
 
 #[test]
@@ -142,7 +149,7 @@ fn built_in_slugs_are_reserved_and_other_clashes_get_the_suffix() {
     let source =
         "package a\nimport \"fmt\"\nvar e = fmt.Errorf(\"Reading expected user data, %w\")";
     let catalog =
-        Catalog::new(Layers { index: Some(index_of(&[("a.go", source)])), ..Layers::built_in() });
+        Catalog::new(Layers { indexes: vec![index_of(&[("a.go", source)])], ..Layers::built_in() });
     let newcomer = catalog.entry(0);
     assert_eq!(newcomer.slug(), format!("{SEED}-{}", &newcomer.id()[..6]));
     assert_eq!(record(&catalog, SEED).error_message, "reading expected user-data: %w");

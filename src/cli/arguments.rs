@@ -105,11 +105,7 @@ pub enum Command {
         path: Option<PathBuf>,
     },
     /// Print the merged records as JSON Lines, one line a site
-    Export {
-        /// Print the causes instead
-        #[arg(long)]
-        causes: bool,
-    },
+    Export(Exported),
     /// For maintainers: rebuild the table of facts about every kops release
     #[command(hide = true)]
     History {
@@ -146,4 +142,15 @@ pub struct Format {
     /// Print Markdown
     #[arg(long)]
     pub markdown: bool,
+}
+
+#[derive(Args, Clone, Copy)]
+#[group(multiple = false)]
+pub struct Exported {
+    /// Print the causes instead
+    #[arg(long)]
+    pub causes: bool,
+    /// Print kops's known bugs instead
+    #[arg(long)]
+    pub bugs: bool,
 }

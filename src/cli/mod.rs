@@ -115,8 +115,8 @@ fn dispatch(arguments: Arguments, pipe: &mut PipeGuard) -> Result<Outcome> {
         Some(Command::Sync) => sync::run(&request.folder, out),
         Some(Command::Sources { change }) => sources::run(&request, change, out),
         Some(Command::Check { path }) => check::run(&request, path, out),
-        Some(Command::Export { causes }) => export::run(&request, causes, out),
         Some(Command::History { from, out: file, .. }) => history::run(from.as_deref(), &file, out),
+        Some(Command::Export(what)) => export::run(&request, what, out),
         Some(Command::Completions { shell }) => manual::completions(shell, out),
         Some(Command::Man) => manual::page(out),
     }?;

@@ -6,7 +6,6 @@ use super::document::{ACCENT, DIM, PLAIN};
 use super::loading::load;
 use super::outcome::Outcome;
 use super::output::{Output, say};
-use crate::catalog::place_label;
 use crate::search::Searcher;
 use crate::store::layers::CatalogRequest;
 use crate::text::one_line;
@@ -27,11 +26,7 @@ pub fn run(
         say("no record matches; try fewer words, or `kopsdex explain` for a whole error");
     } else {
         for entry in entries {
-            let place = if entry.cause_pattern().is_some() {
-                "cause".into()
-            } else {
-                place_label(entry.file_path(), entry.line())
-            };
+            let place = entry.label();
             for (style, column, end) in
                 [(ACCENT, entry.slug(), "\t"), (PLAIN, entry.message(), "\t"), (DIM, &place, "\n")]
             {

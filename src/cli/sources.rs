@@ -64,7 +64,9 @@ fn commit_of(set: &RecordSet) -> String {
 fn rows(request: &CatalogRequest) -> Result<Vec<Row>> {
     let mut rows =
         vec![["", "NAME", "RECORDS", "CAUSES", "COMMIT", "AGE", "PLACE"].map(String::from)];
-    for (name, set) in [("built-in", built_in::advice()), ("seeds", built_in::seeds())] {
+    for (name, set) in
+        [("built-in", built_in::BuiltIn::all().records()), ("seeds", built_in::seeds())]
+    {
         rows.push(row_of(name, &set, &commit_of(&set), "-", "compiled in"));
     }
     let in_use = request.kops.as_ref().map_or_else(

@@ -80,8 +80,8 @@ impl WordIndex {
     pub fn new(catalog: &Catalog, templates: &TemplateSet) -> Self {
         let mut postings: HashMap<u64, (Vec<u32>, f32)> = HashMap::default();
         let words = (0u32..).zip(&templates.all).map(|(number, template)| {
-            let own = verbs::literals(catalog.entry(template.rows[0]).message())
-                .flat_map(strength::words);
+            let own =
+                verbs::literals(catalog.site(template.rows[0]).message()).flat_map(strength::words);
             let file = |word: &str| {
                 let weight = || if strength::is_stock_word(word) { STOCK_WEIGHT } else { 1.0 };
                 let (holders, _) =

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::panic::Frame;
 use crate::catalog::Retry;
-use crate::catalog::advice::Values;
+use crate::catalog::steps::Values;
 use crate::message::Severity;
 
 /// Everything found in one input.

@@ -15,10 +15,10 @@ mod finding;
 mod haystack;
 pub mod input;
 mod line;
-mod literals;
 mod messages;
 mod occurrence;
 mod panic;
+mod prefilter;
 mod prefixes;
 mod report;
 pub mod secrets;
@@ -72,7 +72,7 @@ impl Decoder {
     /// The slug of the most specific cause that matches `text`.
     pub fn cause_of(&self, text: &str) -> Option<String> {
         let found = self.causes.find(&self.catalog, text)?;
-        Some(self.catalog.entry(found.row).slug().into())
+        Some(self.catalog.causes[found.row].slug.to_string())
     }
 
     /// Does now what the first texts would otherwise wait for.

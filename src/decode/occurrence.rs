@@ -122,7 +122,7 @@ impl Branch {
         };
         let own = best(&self.foreign);
         let Some(last) = self.links.last() else { return own };
-        let entry = decoder.catalog.entry(rows_of(decoder, &last.matched)[0]);
+        let entry = decoder.catalog.site(rows_of(decoder, &last.matched)[0]);
         let is_bare_field = entry.kind() == Some(SiteKind::BareField);
         if let Some(text) = self
             .field_text

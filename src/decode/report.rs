@@ -9,8 +9,9 @@ use super::sites::{SiteChooser, is_logged_at};
 use super::tally::{Folded, Tally};
 use super::wrapping::unwrapped;
 use super::{Decoder, triage};
-use crate::catalog::advice::{self, Values};
-use crate::catalog::{Catalog, Entry};
+use crate::catalog::steps::{self, Values};
+use crate::catalog::{Advice, yaml_paths};
+use crate::catalog::{Catalog, Site};
 use crate::message::scope::file_name_of;
 use crate::message::strength::{self, Strength};
 use crate::message::verbs::{self, unquote};
@@ -64,7 +65,7 @@ impl Builder<'_> {
             let mut hop = hop(link, sites, &secrets);
             let is_other_cloud =
                 sites[0].scope().cloud.zip(cloud).is_some_and(|(own, cloud)| own != cloud)
-                    && sites[0].site().is_none();
+                    && sites[0].indexed().is_none();
             if is_other_cloud && link.strength < Strength::Strong {
                 hop.solutions.clear();
                 hop.about.documentation.clear();
@@ -89,7 +90,7 @@ impl Builder<'_> {
     }
 
     /// Whether wording that matches may still be another program's.
-    fn is_doubted(&self, occurrence: &Occurrence, root: Entry) -> bool {
+    fn is_doubted(&self, occurrence: &Occurrence, root: Site) -> bool {
         let exact: Vec<&Link> = occurrence.links.iter().filter(|link| link.is_exact).collect();
         let strongest = exact.iter().map(|link| link.strength).max();
         let logger = occurrence
@@ -118,17 +119,17 @@ impl Builder<'_> {
         }
     }
 
-    fn compare_versions(&mut self, occurrence: &Occurrence, root: Entry) {
+    fn compare_versions(&mut self, occurrence: &Occurrence, root: Site) {
         let (Some(header), Some(index)) = (&occurrence.header, self.catalog.index()) else {
             return;
         };
         let is_logged_here = root.kind().is_none_or(|kind| !kind.is_wrappable())
             && file_name_of(root.file_path()) == header.file;
         if is_logged_here
-            && !(root.site().is_some() && is_logged_at(root, header))
+            && !(root.indexed().is_some() && is_logged_at(root, header))
             && self.version_note.is_none()
         {
-            let known = root.site().map_or("does not have that message".into(), |site| {
+            let known = root.indexed().map_or("does not have that message".into(), |site| {
                 format!("has that message at line {}", site.line())
             });
             self.version_note = Some(format!(
@@ -140,19 +141,19 @@ impl Builder<'_> {
     }
 }
 
-fn hop(link: &Link, sites: &[Entry], secrets: &Secrets) -> Hop {
+fn hop(link: &Link, sites: &[Site], secrets: &Secrets) -> Hop {
     let entry = sites[0];
     let values: Vec<String> =
         link.values.iter().map(|value| secrets.mask(&unwrapped(value))).collect();
-    let field = link.field.as_ref().map(|(path, _)| advice::v1alpha2_path(path));
-    let (solutions, about) = advice_for(entry, |names| {
+    let field = link.field.as_ref().map(|(path, _)| yaml_paths::v1alpha2_path(path));
+    let (solutions, about) = advice_for(entry.advice(), entry.row, |names| {
         let named = names
             .iter()
             .zip(&values)
             .map(|(name, value)| (name.clone(), unquote(value).unwrap_or_else(|| value.clone())));
         named.chain(field.clone().map(|path| ("field".into(), path))).collect()
     });
-    let alternative = |other: &Entry| Alternative {
+    let alternative = |other: &Site| Alternative {
         id: other.id().into(),
         file_path: other.file_path().into(),
         line_number: other.line(),
@@ -175,17 +176,19 @@ fn hop(link: &Link, sites: &[Entry], secrets: &Secrets) -> Hop {
 }
 
 fn cause(catalog: &Catalog, found: &CauseMatch, secrets: &Secrets) -> Cause {
-    let entry = catalog.entry(found.row);
+    let entry = &catalog.causes[found.row];
     let value = |(name, value): &(String, String)| {
         (
             name.clone(),
-            if name == "field" { advice::v1alpha2_path(value) } else { secrets.mask(value) },
+            if name == "field" { yaml_paths::v1alpha2_path(value) } else { secrets.mask(value) },
         )
     };
-    let (solutions, about) = advice_for(entry, |_| found.values.iter().map(value).collect());
+    let (solutions, about) = advice_for(entry.advice(), catalog.row_of_cause(found.row), |_| {
+        found.values.iter().map(value).collect()
+    });
     Cause {
-        slug: entry.slug().into(),
-        title: entry.message().into(),
+        slug: entry.slug.to_string(),
+        title: entry.title.to_string(),
         solutions,
         text: secrets.mask(&found.text),
         about,
@@ -194,22 +197,22 @@ fn cause(catalog: &Catalog, found: &CauseMatch, secrets: &Secrets) -> Cause {
 
 /// `placeholders` is given the record's names for its verbs.
 fn advice_for(
-    entry: Entry,
+    record: Advice,
+    row: usize,
     placeholders: impl FnOnce(&[String]) -> Values,
 ) -> (Vec<String>, AboutAdvice) {
-    let record = entry.advice();
     let placeholders = placeholders(&record.value_names);
     let solutions =
-        record.solutions.iter().map(|solution| advice::fill(solution, &placeholders)).collect();
-    let documentation = advice::fill(&record.documentation, &placeholders);
+        record.solutions.iter().map(|solution| steps::fill(solution, &placeholders).text).collect();
+    let documentation = steps::fill(&record.documentation, &placeholders).text;
     (
         solutions,
         AboutAdvice {
             documentation,
-            retry: record.retry.filter(|_| !entry.is_harmless()),
+            retry: record.retry.filter(|_| record.harmless != Some(true)),
             docs_url: record.docs_url,
             advice_source: record.advice_source,
-            row: entry.row,
+            row,
             placeholders,
         },
     )

@@ -12,7 +12,7 @@ use super::Decoder;
 use super::context::Context;
 use super::line::{Header, Level};
 use super::occurrence::{Link, Occurrence, rows_of};
-use crate::catalog::Entry;
+use crate::catalog::Site;
 use crate::index::{CallGraph, function_key};
 use crate::message::scope::{file_name_of, package_of};
 use crate::message::{Severity, SiteKind, verbs};
@@ -22,7 +22,7 @@ const DECISIVE: i32 = 90;
 /// Comparing neighbours is quadratic, so only a hop's best sites are compared.
 const MAX_COMPARED: usize = 48;
 
-type Scored<'a> = Vec<(Entry<'a>, i32)>;
+type Scored<'a> = Vec<(Site<'a>, i32)>;
 type Reach<'a> = Rc<HashMap<&'a str, usize>>;
 
 pub struct SiteChooser<'a> {
@@ -33,7 +33,7 @@ pub struct SiteChooser<'a> {
 }
 
 /// Whether klog would name this site's line: it may name any line of a call that has several.
-pub fn is_logged_at(entry: Entry, header: &Header) -> bool {
+pub fn is_logged_at(entry: Site, header: &Header) -> bool {
     file_name_of(entry.file_path()) == header.file && entry.line() == Some(header.line)
 }
 
@@ -43,12 +43,12 @@ impl<'a> SiteChooser<'a> {
     }
 
     /// For each hop, its possible sites from the likeliest on.
-    pub fn choose(&self, occurrence: &Occurrence, cloud: Option<&str>) -> Vec<Vec<Entry<'a>>> {
+    pub fn choose(&self, occurrence: &Occurrence, cloud: Option<&str>) -> Vec<Vec<Site<'a>>> {
         let own: Vec<Scored> = (0..occurrence.links.len())
             .map(|hop| self.scored_sites(occurrence, hop, cloud))
             .collect();
         let best_with =
-            |entry: Entry<'a>, neighbours: Option<(&Scored<'a>, &Vec<i32>)>, is_outer: bool| {
+            |entry: Site<'a>, neighbours: Option<(&Scored<'a>, &Vec<i32>)>, is_outer: bool| {
                 let Some((sites, totals)) = neighbours else { return 0 };
                 let fit =
                     |other| if is_outer { self.fit(other, entry) } else { self.fit(entry, other) };
@@ -81,7 +81,7 @@ impl<'a> SiteChooser<'a> {
             let totals = sites.iter().enumerate().map(|(site, (entry, score))| {
                 (*entry, score + added(&outside, hop, site) + added(&inside, hop, site))
             });
-            let mut totals: Vec<(Entry, i32)> = totals.collect();
+            let mut totals: Vec<(Site, i32)> = totals.collect();
             totals.sort_by_key(|(_, total)| -total);
             totals
                 .iter()
@@ -94,18 +94,18 @@ impl<'a> SiteChooser<'a> {
 
     fn scored_sites(&self, occurrence: &Occurrence, hop: usize, cloud: Option<&str>) -> Scored<'a> {
         let link = &occurrence.links[hop];
-        let mut entries: Vec<Entry> = rows_of(self.decoder, &link.matched)
+        let mut entries: Vec<Site> = rows_of(self.decoder, &link.matched)
             .iter()
-            .map(|row| self.decoder.catalog.entry(*row))
+            .map(|row| self.decoder.catalog.site(*row))
             .collect();
         // A record from another commit is the same site again, at a line that is not this version's.
-        if entries.iter().any(|entry| entry.site().is_some()) {
-            entries.retain(|entry| entry.site().is_some());
+        if entries.iter().any(|entry| entry.indexed().is_some()) {
+            entries.retain(|entry| entry.indexed().is_some());
         }
         if let [only] = entries[..] {
             return vec![(only, 0)];
         }
-        let score = |entry: Entry| {
+        let score = |entry: Site| {
             let position = if hop == 0 {
                 root_score(entry, occurrence)
             } else {
@@ -119,7 +119,7 @@ impl<'a> SiteChooser<'a> {
     }
 
     /// Clues from the rest of the error and of the input.
-    fn setting_score(&self, entry: Entry, occurrence: &Occurrence, cloud: Option<&str>) -> i32 {
+    fn setting_score(&self, entry: Site, occurrence: &Occurrence, cloud: Option<&str>) -> i32 {
         let (scope, file) = (entry.scope(), file_name_of(entry.file_path()));
         let mut score = match (scope.cloud, cloud) {
             (Some(own), Some(cloud)) if own == cloud => 6,
@@ -137,7 +137,7 @@ impl<'a> SiteChooser<'a> {
             score += 25 * i32::from(names_task);
         }
         // SDK errors name their operation, which is the method that the site called.
-        let call = entry.site().map_or("", |site| site.failing_call());
+        let call = entry.indexed().map_or("", |site| site.failing_call());
         let is_named = |method: &str| {
             method.len() > 6
                 && method.starts_with(char::is_uppercase)
@@ -160,9 +160,9 @@ impl<'a> SiteChooser<'a> {
     }
 
     /// How well `inner` explains the error that `outer` wrapped.
-    fn fit(&self, outer: Entry<'a>, inner: Entry<'a>) -> i32 {
+    fn fit(&self, outer: Site<'a>, inner: Site<'a>) -> i32 {
         let (outer_path, inner_path) = (outer.file_path(), inner.file_path());
-        let callee = outer.site().map_or("", |site| site.callee());
+        let callee = outer.indexed().map_or("", |site| site.callee());
         let distance = self
             .reach(callee)
             .get(function_key(package_of(inner_path), inner.function()).as_str())
@@ -193,7 +193,7 @@ impl<'a> SiteChooser<'a> {
 }
 
 /// How well a site suits being the outermost hop.
-fn root_score(entry: Entry, occurrence: &Occurrence) -> i32 {
+fn root_score(entry: Site, occurrence: &Occurrence) -> i32 {
     let is_logged = matches!(entry.kind(), Some(SiteKind::Log | SiteKind::StructuredLog));
     let Some(header) = &occurrence.header else {
         let is_command = entry.file_path().starts_with("cmd/kops/");
@@ -215,11 +215,11 @@ fn root_score(entry: Entry, occurrence: &Occurrence) -> i32 {
     };
     place
         + 10 * i32::from(is_logged)
-        + 10 * i32::from(entry.site().is_some_and(|site| site.severity() == level))
+        + 10 * i32::from(entry.indexed().is_some_and(|site| site.severity() == level))
 }
 
 /// How well the values suit this site's own verbs and field.
-fn value_score(entry: Entry, link: &Link) -> i32 {
+fn value_score(entry: Site, link: &Link) -> i32 {
     let suits = |(verb, value): (verbs::Verb, &String)| match (verb.letter, value.starts_with('"'))
     {
         (b'q', false) => -25,
@@ -229,7 +229,7 @@ fn value_score(entry: Entry, link: &Link) -> i32 {
     };
     let field = match &link.field {
         Some((path, kind)) => {
-            let leaf = entry.site().map_or("", |site| site.field_leaf());
+            let leaf = entry.indexed().map_or("", |site| site.field_leaf());
             let last_step = path
                 .rsplit_once('[')
                 .filter(|_| path.ends_with(']'))

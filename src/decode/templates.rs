@@ -10,11 +10,11 @@ use foldhash::HashMap;
 use regex::bytes::Regex;
 
 use super::haystack::squeeze;
-use crate::text::restore_ascii;
-use crate::catalog::{Catalog, Entry, regexes};
+use crate::catalog::{Catalog, Site, regexes};
 use crate::message::strength::{self, Strength};
 use crate::message::verbs::{self, Part};
 use crate::message::{Severity, SiteKind, pattern};
+use crate::text::restore_ascii;
 
 const GRAM: usize = 8;
 /// The key comes from this much of a template's start, so that one cut off later is still found.
@@ -87,8 +87,8 @@ impl TemplateSet {
     pub fn new(catalog: &Catalog) -> Self {
         let mut set = Self::default();
         let mut by_shape: HashMap<u64, Option<usize>> =
-            HashMap::with_capacity_and_hasher(catalog.entries().len(), <_>::default());
-        for entry in catalog.entries().filter(|entry| entry.cause_pattern().is_none()) {
+            HashMap::with_capacity_and_hasher(catalog.sites().len(), <_>::default());
+        for entry in catalog.sites() {
             if let Some(number) =
                 *by_shape.entry(entry.shape()).or_insert_with(|| set.compile(entry.message()))
             {
@@ -159,7 +159,7 @@ impl TemplateSet {
     }
 
     /// A hole takes only numbers, or only quoted text, if every row's verb does.
-    fn add_row(&mut self, number: usize, entry: Entry) {
+    fn add_row(&mut self, number: usize, entry: Site) {
         let template = &mut self.all[number];
         if !template.rows.is_empty() {
             let mut own = verbs::verbs(entry.message());
@@ -272,13 +272,13 @@ fn filler_of(verb: u8) -> Filler {
 
 impl Template {
     pub fn strength(&self, catalog: &Catalog) -> Strength {
-        *self.strength.get_or_init(|| strength::of(catalog.entry(self.rows[0]).message()))
+        *self.strength.get_or_init(|| strength::of(catalog.site(self.rows[0]).message()))
     }
 
     /// Whether an info line with this message, and no error inside it, is worth a finding.
     pub fn stands_alone_at_info(&self, catalog: &Catalog) -> bool {
         let is_info_site = |row: &usize| {
-            catalog.entry(*row).site().is_none_or(|site| site.severity() == Severity::Info)
+            catalog.site(*row).indexed().is_none_or(|site| site.severity() == Severity::Info)
         };
         match self.strength(catalog) {
             Strength::Weak => false,
@@ -289,6 +289,6 @@ impl Template {
 
     /// Whether some row is of a kind that `test` accepts. An entry of unknown kind passes `None`.
     pub fn has_kind(&self, catalog: &Catalog, test: impl Fn(Option<SiteKind>) -> bool) -> bool {
-        self.rows.iter().any(|row| test(catalog.entry(*row).kind()))
+        self.rows.iter().any(|row| test(catalog.site(*row).kind()))
     }
 }

@@ -7,7 +7,7 @@ use super::finding::{Finding, MatchKind};
 use super::line::{Level, Role};
 use super::occurrence::{Link, Occurrence};
 use super::tally::{Folded, kind};
-use crate::catalog::{Catalog, Entry};
+use crate::catalog::{Catalog, Site};
 use crate::message::strength::Strength;
 use crate::message::{Severity, SiteKind};
 
@@ -44,7 +44,7 @@ enum Tier {
     Final,
 }
 
-pub fn severity(occurrence: &Occurrence, root: Option<Entry>) -> Severity {
+pub fn severity(occurrence: &Occurrence, root: Option<Site>) -> Severity {
     match (occurrence.header.as_ref().map(|header| header.level), occurrence.role) {
         _ if occurrence.frames.is_some() => Severity::Critical,
         (Some(Level::Fatal), _) => Severity::Critical,
@@ -54,12 +54,12 @@ pub fn severity(occurrence: &Occurrence, root: Option<Entry>) -> Severity {
             Severity::Warning
         }
         (Some(Level::Info), _) => Severity::Info,
-        (None, _) => root.map_or(Severity::Error, Entry::severity),
+        (None, _) => root.map_or(Severity::Error, Site::severity),
     }
 }
 
 fn tier(catalog: &Catalog, occurrence: &Occurrence, finding: &Finding) -> Tier {
-    let entries = || finding.chain.iter().map(|hop| catalog.entry(hop.about.row));
+    let entries = || finding.chain.iter().map(|hop| catalog.site(hop.about.row));
     let is_alone = finding.chain.len() == 1 && finding.cause.is_none();
     let is_long = |link: &Link| link.strength == Strength::Strong && link.is_anchored;
     let is_sure = finding.chain.iter().any(|hop| hop.match_kind == MatchKind::Exact)
@@ -77,7 +77,7 @@ fn tier(catalog: &Catalog, occurrence: &Occurrence, finding: &Finding) -> Tier {
         {
             Tier::Chatter
         }
-        _ if is_alone && entries().all(Entry::is_harmless) => Tier::Harmless,
+        _ if is_alone && entries().all(Site::is_harmless) => Tier::Harmless,
         _ if !is_sure && (finding.cause.is_none() || occurrence.header.is_none()) => Tier::Guess,
         Severity::Info => Tier::Guess,
         _ if is_banner => Tier::Notice,

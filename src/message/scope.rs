@@ -29,7 +29,8 @@ pub struct Scope {
 
 impl Scope {
     pub fn of_path(path: &str) -> Self {
-        let program = Program::all().iter().find(|own| own.source_folders.beginning(path).is_some());
+        let program =
+            Program::all().iter().find(|own| own.source_folders.beginning(path).is_some());
         let daemon = program.map(|program| program.name.as_str());
         let holds = |folders: &[&str]| folders.iter().any(|folder| path.starts_with(folder));
         let subsystem = SUBSYSTEMS.iter().find(|(_, folders)| daemon.is_none() && holds(folders));
@@ -40,7 +41,8 @@ impl Scope {
     /// For a record that names no file.
     pub fn of_tags<'a>(tags: impl Iterator<Item = &'a str> + Clone) -> Self {
         let is_tag = |name: &&str| tags.clone().any(|tag| tag == *name);
-        let daemons = Program::all().iter().filter(|own| own.is_built_from_kops() && own.is_daemon());
+        let daemons =
+            Program::all().iter().filter(|own| own.is_built_from_kops() && own.is_daemon());
         let daemon = daemons.map(|program| program.name.as_str()).find(is_tag);
         Self { cloud: clouds::names().find(is_tag), daemon, subsystem: None }
     }

@@ -1,7 +1,7 @@
 //! A document as Markdown. Text from logs and record files cannot break out of its place in it.
 
 use super::Block;
-use crate::catalog::advice::spans;
+use crate::catalog::steps::spans;
 use crate::text::{one_line, sanitize};
 
 pub fn render(blocks: &[Block]) -> String {

@@ -1,7 +1,7 @@
 //! One record or cause as a document. Empty sections are left out.
 
 use super::{Block, remarks, shortened, steps};
-use crate::catalog::advice::fill;
+use crate::catalog::steps::fill;
 use crate::catalog::{Record, Retry};
 use crate::message::{Severity, verbs};
 
@@ -53,39 +53,40 @@ pub fn index_command(record: &Record) -> String {
 
 /// Everything but the title and the source.
 pub fn body(record: &Record, filling: Filling) -> Vec<Block> {
-    let filled = |text: &String| fill(text, filling.placeholders);
+    let filled = |text: &String| fill(text, filling.placeholders).text;
     let prose = |text: &String| {
         (!text.is_empty()).then(|| Block::Prose(filled(text))).into_iter().collect()
     };
     let code = |code: &Option<String>| code.iter().map(|code| Block::Code(code.clone())).collect();
     let mut solutions: Vec<Block> =
-        steps(&record.solutions.iter().map(filled).collect::<Vec<_>>()).collect();
-    let outlook = if record.harmless == Some(true) {
+        steps(&record.advice.solutions.iter().map(filled).collect::<Vec<_>>()).collect();
+    let outlook = if record.advice.harmless == Some(true) {
         Some("This is usually harmless.")
     } else {
-        record.retry.map(Retry::sentence)
+        record.advice.retry.map(Retry::sentence)
     };
     solutions.extend(
-        remarks(outlook, record.advice_source.as_deref()).filter(|_| !record.solutions.is_empty()),
+        remarks(outlook, record.advice.advice_source.as_deref())
+            .filter(|_| !record.advice.solutions.is_empty()),
     );
     let sections: [(&str, Vec<Block>); 12] = [
         ("Solutions", solutions),
-        ("What it means", prose(&record.documentation)),
-        ("What triggers it", prose(&record.trigger_scenarios)),
-        ("Common situations", prose(&record.common_situations)),
+        ("What it means", prose(&record.advice.documentation)),
+        ("What triggers it", prose(&record.advice.trigger_scenarios)),
+        ("Common situations", prose(&record.advice.common_situations)),
         ("What the code says", code_facts(record, filling.values)),
         (
             "Prevention",
-            record.prevention_tips.iter().map(|tip| Block::Bullet(filled(tip))).collect(),
+            record.advice.prevention_tips.iter().map(|tip| Block::Bullet(filled(tip))).collect(),
         ),
         (
             "Example",
             record.cause.example.iter().map(|example| Block::Quote(example.clone())).collect(),
         ),
-        ("Example fix", code(&record.example_fix)),
-        ("Validation code", code(&record.validation_code)),
-        ("Type guard", code(&record.type_guard)),
-        ("Error handling", code(&record.try_catch_pattern)),
+        ("Example fix", code(&record.advice.example_fix)),
+        ("Validation code", code(&record.advice.validation_code)),
+        ("Type guard", code(&record.advice.type_guard)),
+        ("Error handling", code(&record.advice.try_catch_pattern)),
         ("Details", details(record)),
     ];
     let sections = sections.into_iter().filter(|(_, blocks)| !blocks.is_empty());
@@ -125,8 +126,11 @@ fn details(record: &Record) -> Vec<Block> {
     let place = &record.place;
     let commit = place.analyzed_sha.get(..10).unwrap_or(&place.analyzed_sha);
     let mut blocks = facts([
-        ("advice by", record.advice_source.clone().filter(|_| record.solutions.is_empty())),
-        ("docs", record.docs_url.clone()),
+        (
+            "advice by",
+            record.advice.advice_source.clone().filter(|_| record.advice.solutions.is_empty()),
+        ),
+        ("docs", record.advice.docs_url.clone()),
         ("place", Some(place.label())),
         ("function", place.function.clone()),
         (
@@ -146,7 +150,7 @@ fn details(record: &Record) -> Vec<Block> {
         ("error code", record.error_code.clone()),
         ("error class", record.error_class.clone()),
         ("HTTP status", record.http_status.map(|status| status.to_string())),
-        ("handling", record.handling_strategy.clone()),
+        ("handling", record.advice.handling_strategy.clone()),
         ("background", record.background_tag.clone()),
         ("pattern", Some(record.message_pattern.clone())),
         ("analyzed", record.analyzed_at.clone()),

@@ -60,7 +60,7 @@ impl Searcher {
             for (number, field) in FIELDS.into_iter().enumerate() {
                 match field {
                     Field::Message => push_lower(&mut text, entry.message()),
-                    Field::Tags => entry.tags().for_each(|tag| {
+                    Field::Tags => entry.tags().into_iter().for_each(|tag| {
                         push_lower(&mut text, tag);
                         text.push(' ');
                     }),
@@ -73,9 +73,8 @@ impl Searcher {
             bounds
         });
         let bounds = bounds.collect();
-        let standing = |entry: Entry| {
-            2 * u8::from(!entry.has_advice()) + u8::from(entry.cause_pattern().is_some())
-        };
+        let standing =
+            |entry: Entry| 2 * u8::from(!entry.has_advice()) + u8::from(entry.site().is_none());
         let standings = catalog.entries().map(standing).collect();
         Self { catalog, text, bounds, standings, tag_counts: OnceLock::new() }
     }

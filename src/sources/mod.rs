@@ -22,4 +22,5 @@ mod workers;
 
 pub use folders::is_standard_input;
 pub use live::follow;
+pub use text::text_of_file;
 pub use workers::{Progress, Reading, Source};

@@ -1,7 +1,8 @@
-//! The one place where a log's bytes become text.
+//! The one place where bytes become text.
 
 use std::io::Read;
 
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
 const PIECE_BYTES: usize = 512 * 1024;
@@ -40,4 +41,15 @@ impl<R: Read> Text<R> {
         piece.push_str(str::from_utf8(&buffer[..length]).unwrap_or_default());
         length > 0
     }
+}
+
+/// A whole record file: UTF-8, what a byte order mark says, or a legacy encoding such as
+/// Windows-1252.
+pub fn text_of_file(bytes: &[u8]) -> String {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    // The domain only tips the guess towards Western European text.
+    let encoding = detector.guess(Some(b"uk"), Utf8Detection::Allow);
+    // JSON never has a zero byte; UTF-16 without its mark has one beside each Latin letter.
+    encoding.decode(bytes).0.replace('\0', "")
 }

@@ -56,7 +56,7 @@ pub fn load(folder: &DataFolder) -> Result<Option<SyncedRecords>> {
         .filter(|header: &Header| header.crc32 == crc32fast::hash(&body[1..]));
     let header = header.with_context(|| fault("are corrupt"))?;
     let mut records = RecordSet::default();
-    records.read(&path.display().to_string(), body);
+    records.read(&path.display().to_string(), &String::from_utf8_lossy(body));
     Ok(Some(SyncedRecords { header, records, path }))
 }
 
@@ -78,7 +78,7 @@ pub fn sync(folder: &DataFolder, watcher: Watcher) -> Result<(SyncedRecords, boo
     let url = format!("{base}/data/repos/kubernetes/kops.json");
     let body = fetch_json(&url, MAX_RECORD_FILE_BYTES, watcher)?;
     let mut records = RecordSet::default();
-    records.read(&http::shown(&url), &body);
+    records.read(&http::shown(&url), &String::from_utf8_lossy(&body));
     // A proxy's `{"message": ...}` would pass as a team's record, but ErrLookup's all have an id.
     if records.records.iter().all(|(record, _)| record.id.is_empty()) {
         let reason = records

@@ -10,6 +10,7 @@ use walkdir::WalkDir;
 
 use super::{DataFolder, errlookup, indexes};
 use crate::catalog::{Catalog, Layers, RecordSet};
+use crate::sources::text_of_file;
 
 /// An export of a whole kops version has about 17 MB.
 pub const MAX_RECORD_FILE_BYTES: u64 = 256 << 20;
@@ -44,7 +45,7 @@ impl CatalogRequest {
         });
         layers.user = user?;
         match index {
-            Ok(index) => layers.index = index,
+            Ok(index) => layers.indexes.extend(index),
             Err(fault) => layers.warnings.push(format!("{fault:#}")),
         }
         match synced {
@@ -84,7 +85,9 @@ pub fn read_records(paths: &[PathBuf]) -> Result<RecordSet> {
                     if entry.file_type().is_dir()
                         || (entry.depth() > 0 && !entry.file_type().is_file()) => {}
                 Ok(entry) => match read_file(entry.path()) {
-                    Ok(bytes) => set.read(&entry.path().display().to_string(), &bytes),
+                    Ok(bytes) => {
+                        set.read(&entry.path().display().to_string(), &text_of_file(&bytes))
+                    }
                     Err(fault) => set
                         .faults
                         .push(format!("{}: file skipped: {fault:#}", entry.path().display())),

@@ -1,7 +1,7 @@
 //! What the right-hand panes show for the selection.
 
 use super::findings::Part;
-use crate::catalog::{Catalog, Record, advice};
+use crate::catalog::{Catalog, Record, steps};
 use crate::decode::{Finding, MatchKind};
 use crate::message::Severity;
 use crate::present::record::{Filling, body};
@@ -31,7 +31,7 @@ impl Detail {
             severity: record.severity,
             blocks,
             excerpt,
-            docs_url: record.docs_url.clone(),
+            docs_url: record.advice.docs_url.clone(),
             record: Some(record),
             ..Self::default()
         }
@@ -83,11 +83,11 @@ impl Detail {
         if position + 1 == finding.chain.len() {
             self.blocks.extend(present::finding::advice(finding, Some(hop.about.row)));
         } else {
-            self.docs_url.clone_from(&record.docs_url);
+            self.docs_url.clone_from(&record.advice.docs_url);
         }
         if site == 0 && hop.solutions.is_empty() {
             // The decoder withholds advice that was written for another cloud.
-            record.solutions.clear();
+            record.advice.solutions.clear();
         }
         self.blocks
             .extend(hop.field.iter().map(|field| Block::Fact("your field".into(), field.clone())));
@@ -102,7 +102,7 @@ impl Detail {
     fn with_commands(mut self) -> Self {
         for block in &self.blocks {
             let Block::Step(_, text) = block else { continue };
-            for command in advice::commands(text).map(crate::text::one_line) {
+            for command in steps::commands(text).map(crate::text::one_line) {
                 if !self.commands.contains(&command) {
                     self.commands.push(command);
                 }

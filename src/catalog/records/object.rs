@@ -135,7 +135,9 @@ fn set_if_ours(record: &mut Record, key: &str, value: &Value) -> Option<()> {
         "cases" => record.advice.cases = Vec::deserialize(value).ok()?,
         "role" => cause.role = Some(Role::deserialize(value).ok()?),
         "needsProgram" => cause.needs_program = value.as_bool()?,
-        "readNext" => cause.read_next = Some(value.as_str().filter(|name| is_program(name))?.into()),
+        "readNext" => {
+            cause.read_next = Some(value.as_str().filter(|name| is_program(name))?.into())
+        }
         "programs" => {
             let names = list(value.clone()).ok()?;
             cause.programs = names.iter().all(|name| is_program(name)).then_some(names)?;

@@ -9,7 +9,7 @@ mod sites;
 use std::sync::LazyLock;
 
 use super::{Decoder, Finding, MatchKind, Report};
-use crate::catalog::{Catalog, Layers, built_in};
+use crate::catalog::{Catalog, Layers, built_in::BuiltIn};
 use crate::index::tests::sample_index;
 
 const WALL: &str = "preparing wall %q: %w";
@@ -18,12 +18,8 @@ const LADDER: &str = "error raising the ladder: %w";
 const TASK: &str = "error running task %q (%v left to dry): %v";
 
 static DECODER: LazyLock<Decoder> = LazyLock::new(|| {
-    let mut causes = built_in::advice();
-    causes.records.retain(|(record, _)| record.is_cause());
-    Decoder::new(
-        Catalog::new(Layers { index: Some(sample_index()), built_in: causes, ..Layers::default() })
-            .into(),
-    )
+    let (indexes, built_in) = (vec![sample_index()], BuiltIn::causes());
+    Decoder::new(Catalog::new(Layers { indexes, built_in, ..Layers::default() }).into())
 });
 
 fn explain(text: &str) -> Report {

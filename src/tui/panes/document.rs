@@ -5,7 +5,7 @@ use ratatui::text::{Line, Span};
 use unicode_width::UnicodeWidthStr;
 
 use super::go_colors;
-use crate::catalog::advice::spans;
+use crate::catalog::steps::spans;
 use crate::present::{Block, shortened};
 use crate::text::{one_line, sanitize};
 use crate::tui::theme::Theme;

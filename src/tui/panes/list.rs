@@ -163,7 +163,7 @@ fn record_lines(state: &State, row: usize, width: usize, style: Style) -> Vec<Sp
         file_name_of(entry.file_path())
     };
     let mut notes = [
-        (Field::Tags, entry.tags().collect::<Vec<_>>().join(" · ")),
+        (Field::Tags, entry.tags().join(" · ")),
         (Field::Path, place_label(place, entry.line())),
         (Field::Slug, entry.slug().into()),
     ];
