@@ -50,9 +50,10 @@ pub struct Arguments {
 #[derive(Subcommand)]
 pub enum Command {
     /// Decode an error or a whole log
-    #[command(
-        after_help = "Examples:\n  kopsdex explain 'error creating VPC: VpcLimitExceeded: ...'\n  journalctl -u kops-configuration | kopsdex explain --json"
-    )]
+    #[command(after_help = "Examples:
+  kopsdex explain 'error creating VPC: VpcLimitExceeded: ...'
+  kopsdex explain --file dump.tar.gz
+  journalctl -u kops-configuration | kopsdex explain --json")]
     Explain {
         /// The text to decode, or existing paths [default: standard input]
         text: Vec<OsString>,
@@ -82,9 +83,9 @@ pub enum Command {
         format: Format,
     },
     /// Extract every error site of a kops version; always rebuilds
-    #[command(
-        after_help = "Examples:\n  kopsdex index                       download the latest release\n  kopsdex index 1.30.4 --from ~/kops  a tag of your clone, offline"
-    )]
+    #[command(after_help = "Examples:
+  kopsdex index                       download the latest release
+  kopsdex index 1.30.4 --from ~/kops  a tag of your clone, offline")]
     Index {
         /// A release, branch or commit [default: the latest release, or the clone's work tree]
         version: Option<String>,

@@ -36,7 +36,8 @@ pub fn run(
         Some(SourceChange::Remove { name }) => {
             ensure!(
                 !["built-in", "seeds", "yours"].contains(&&*name),
-                "only an indexed version or `errlookup` can be removed; kopsdex never deletes your own files"
+                "only an indexed version or `errlookup` can be removed; kopsdex never \
+                 deletes your own files"
             );
             let stored = indexes::find(&request.folder, &name)?;
             indexes::remove(&stored)?;
@@ -147,6 +148,7 @@ fn write_table(rows: &[Row], out: &mut Output) -> Result<()> {
         out.line("")?;
     }
     Ok(out.line(
-        "\n* in use. `kopsdex index [VERSION]` adds a kops version, and `kopsdex sync` ErrLookup's records.",
+        "\n* in use. `kopsdex index [VERSION]` adds a kops version, and `kopsdex sync` \
+         ErrLookup's records.",
     )?)
 }

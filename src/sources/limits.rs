@@ -24,7 +24,7 @@ pub const LIMITS: Limits = Limits {
     entries: 250_000,
     layers: 8,
     unpacked_bytes: 64 << 30,
-    free_bytes: 256 << 20,
+    free_bytes: 128 << 20,
     ratio: 200,
     held_zip_bytes: 256 << 20,
 };

@@ -189,7 +189,8 @@ impl Unpacker<'_> {
         Ok(())
     }
 
-    /// A download that broke off has lost the directory, but its first members are whole.
+    /// A download that broke off has lost the directory, but its first members are whole. They
+    /// can be found if their sizes stand before them, which a streaming writer cannot arrange.
     fn zip_without_directory(
         &mut self,
         archive: Stream,
@@ -217,7 +218,7 @@ impl Unpacker<'_> {
 
     fn warn_of(&mut self, name: &str, fault: &io::Error) {
         if fault.kind() == io::ErrorKind::UnexpectedEof {
-            self.warn(name, "is cut short, so only its start was read; copy it again");
+            self.warn(name, "is cut short; copy it again to have all of it read");
         } else {
             self.warn(name, &format!("could not be read to its end: {fault}"));
         }

@@ -13,7 +13,11 @@ const ABANDONED_AFTER: Duration = Duration::from_secs(3600);
 
 pub fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
     try_replace(path, write).with_context(|| {
-        format!("cannot write {}; earlier data is unchanged (free some space, or set KOPSDEX_HOME to a writable folder)", path.display())
+        format!(
+            "cannot write {}; earlier data is unchanged \
+             (free some space, or set KOPSDEX_HOME to a writable folder)",
+            path.display()
+        )
     })
 }
 

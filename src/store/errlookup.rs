@@ -121,7 +121,8 @@ fn dataset_version(manifest: &[u8]) -> Result<String> {
         .context("ErrLookup's manifest is not as expected; check ERRLOOKUP_BASE_URL")?;
     ensure!(
         schema_version == SCHEMA_VERSION,
-        "ErrLookup's manifest has schemaVersion {schema_version}, but this kopsdex reads only {SCHEMA_VERSION}; upgrade kopsdex"
+        "ErrLookup's manifest has schemaVersion {schema_version}, but this kopsdex \
+         reads only {SCHEMA_VERSION}; upgrade kopsdex"
     );
     ensure!(
         !dataset_version.is_empty(),

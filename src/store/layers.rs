@@ -80,7 +80,8 @@ pub fn read_records(paths: &[PathBuf]) -> Result<RecordSet> {
             entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.')
         }) {
             match entry {
-                // A pipe is read only if it was named, as in `--data <(...)`: any other might never end.
+                // A pipe is read only if it was named, as in `--data <(...)`: any
+                // other might never end.
                 Ok(entry)
                     if entry.file_type().is_dir()
                         || (entry.depth() > 0 && !entry.file_type().is_file()) => {}

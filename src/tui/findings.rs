@@ -39,7 +39,8 @@ impl Findings {
             .findings
             .first()
             .map_or(0, |first| first.chain.len().max(usize::from(first.cause.is_some())));
-        // A finding's key changes if a later line turns out to continue it; its place is the best guess then.
+        // A finding's key changes if a later line turns out to continue it; its place
+        // is the best guess then.
         let same_place = chosen.map(|_| self.selected.min(self.items.len().saturating_sub(1)));
         self.selected = kept.or(same_place).unwrap_or(innermost);
         self.report = report;

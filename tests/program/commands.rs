@@ -12,8 +12,9 @@ fn explain_prints_the_contracts_json() {
     let finding = &report["findings"][0];
     let expected = json!({"line": 1, "count": 1, "severity": "error", "cause": null, "related": [],
         "text": "preparing wall \"a\": name the wall to work on"});
-    let hop = json!({"slug": "preparing-wall-q-w", "errorMessage": "preparing wall %q: %w", "match": "exact",
-        "filePath": "cmd/kops/paint_wall.go", "lineNumber": 14, "values": ["\"a\"", "name the wall to work on"],
+    let hop = json!({"slug": "preparing-wall-q-w", "errorMessage": "preparing wall %q: %w",
+        "match": "exact", "filePath": "cmd/kops/paint_wall.go", "lineNumber": 14,
+        "values": ["\"a\"", "name the wall to work on"],
         "alternatives": [], "solutions": []});
     for (found, expected) in [(finding, expected), (&finding["chain"][0], hop)] {
         expected

@@ -16,9 +16,11 @@ fn publish_manifest(machine: &Machine, schema: u32, dataset: &str) {
 }
 
 fn records(solution: &str) -> String {
-    let record = json!({"id": "00000000000000aa", "slug": SLUG, "errorMessage": "the roller is dry: %w",
+    let record = json!({"id": "00000000000000aa", "slug": SLUG,
+        "errorMessage": "the roller is dry: %w",
         "messagePattern": "the roller is dry: %w", "filePath": "pkg/roller.go", "lineNumber": null,
-        "triggerScenarios": "See trigger scenarios.", "solutions": [solution], "addedLater": {"a": 1}});
+        "triggerScenarios": "See trigger scenarios.", "solutions": [solution],
+        "addedLater": {"a": 1}});
     json!([record]).to_string()
 }
 

@@ -13,7 +13,8 @@ fn a_message_and_a_solution_make_a_record_and_data_overrides_the_folder() {
     machine.write("home/records/deep/ours.txt", record("Ask the platform team."));
     machine.write("mine", record("Ask me."));
     let solutions = |more: &[&str]| {
-        machine.run(&[&["explain", "--json", SEED_CHAIN], more].concat()).json()["findings"][0]["chain"][1]["solutions"].clone()
+        let report = machine.run(&[&["explain", "--json", SEED_CHAIN], more].concat()).json();
+        report["findings"][0]["chain"][1]["solutions"].clone()
     };
     assert_eq!(
         [solutions(&[]), solutions(&["--data", "mine"])],
@@ -39,9 +40,11 @@ fn a_bad_record_is_a_warning_when_used_and_a_fault_when_checked() {
 fn records_and_causes_survive_export_then_data_whole() {
     let (machine, other) = (Machine::indexed(), Machine::new());
     let team = json!([
-        {"message": "the roller is dry", "messagePattern": "roller \\d+ dry", "solution": "Wet it.", "owner": {"team": "paint"}},
+        {"message": "the roller is dry", "messagePattern": "roller \\d+ dry",
+            "solution": "Wet it.", "owner": {"team": "paint"}},
         {"message": "name the wall to work on", "solution": "Name it."},
-        {"slug": "vpn", "pattern": "via (?<host>\\S+) is down", "solution": "Ping {{host}}.", "retry": true},
+        {"slug": "vpn", "pattern": "via (?<host>\\S+) is down",
+            "solution": "Ping {{host}}.", "retry": true},
     ]);
     machine.write("home/records/team.json", team.to_string());
     for export in [&["export"][..], &["export", "--causes"]] {

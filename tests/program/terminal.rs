@@ -17,7 +17,8 @@ const CTRL_Z: &str = "\x1a";
 fn live_run() -> String {
     let wait = "until [ -e go ]; do sleep 0.02; done";
     format!(
-        "sh -c 'trap \"touch interrupted; exit\" INT; echo \"Error: {SEED_CHAIN}\"; {wait}; seq 50000; touch done' | {BROWSER}"
+        "sh -c 'trap \"touch interrupted; exit\" INT; echo \"Error: {SEED_CHAIN}\"; \
+         {wait}; seq 50000; touch done' | {BROWSER}"
     )
 }
 

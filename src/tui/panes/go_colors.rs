@@ -7,7 +7,8 @@ use crate::message::verbs::quoted_length;
 use crate::text::sanitize;
 use crate::tui::theme::Theme;
 
-const KEYWORDS: &str = "break case chan const continue default defer else fallthrough for func go goto if import \
+const KEYWORDS: &str = "break case chan const continue default defer else fallthrough for func \
+    go goto if import \
     interface map package range return select struct switch type var nil true false";
 const TAB: &str = "  ";
 

@@ -143,7 +143,8 @@ fn ask_version(
 ) -> Viewport {
     let blocks = [
         Block::Prose(format!(
-            "Enter downloads that version's source archive (about 35 MB) from {} and indexes it here. Nothing that you pasted is sent.",
+            "Enter downloads that version's source archive (about 35 MB) from {} and \
+             indexes it here. Nothing that you pasted is sent.",
             state.download_host
         )),
         Block::Heading("Which version? (kops version prints yours)".into()),

@@ -125,7 +125,8 @@ fn browse(
             let mut drawn = Drawn::default();
             browser.screen.draw(|frame| drawn = panes::draw(frame, &browser.state))?;
             browser.state.remember(drawn);
-            // Only a debug build can be made to crash, for the test that the terminal survives that.
+            // Only a debug build can be made to crash, for the test that the terminal
+            // survives that.
             debug_assert!(std::env::var_os("KOPSDEX_TEST_PANIC").is_none(), "asked to panic");
             messages.recv().ok()
         };

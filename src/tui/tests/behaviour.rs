@@ -120,9 +120,8 @@ fn characters_made_with_alt_gr_are_typed() {
 #[test]
 fn only_web_links_are_opened() {
     let mut browser = Browser::new();
-    assert!(
-        matches!(&browser.control('o')[..], [Effect::Open(url)] if url.starts_with("https://github.com/"))
-    );
+    let effects = browser.control('o');
+    assert!(matches!(&effects[..], [Effect::Open(url)] if url.starts_with("https://github.com/")));
     browser.type_text("hostile");
     assert_eq!(browser.control('o'), []);
     browser.assert_shows("Only plain http and https");

@@ -31,12 +31,16 @@ static LIBRARY: LazyLock<Arc<Library>> = LazyLock::new(|| {
             "solutions": ["Lever it with `kops paint --hue teal`.", "Take a new bucket."],
         },
         {
-            "slug": "rusted-tin", "title": "A tin has rusted", "pattern": "tin (?<tin>\\S+) is rusted",
-            "solution": "Find it with `grep {{tin}} shelf.txt`.", "retry": "no", "example": "tin a is rusted",
+            "slug": "rusted-tin", "title": "A tin has rusted",
+            "pattern": "tin (?<tin>\\S+) is rusted",
+            "solution": "Find it with `grep {{tin}} shelf.txt`.",
+            "retry": "no", "example": "tin a is rusted",
         },
         {
-            "message": "世界 e\u{301}\u{202e}\u{1b}[31m wide\tand\nhostile", "tags": ["\u{1b}]0;x\u{7}世"],
-            "filePath": "世/界.go", "lineNumber": 4_000_000_000u32, "sourceCode": "/*/ '世 \"é\\\n`\u{1b}[2J",
+            "message": "世界 e\u{301}\u{202e}\u{1b}[31m wide\tand\nhostile",
+            "tags": ["\u{1b}]0;x\u{7}世"],
+            "filePath": "世/界.go", "lineNumber": 4_000_000_000u32,
+            "sourceCode": "/*/ '世 \"é\\\n`\u{1b}[2J",
             "solution": "世".repeat(300), "githubUrl": "file:///etc/passwd",
         },
     ])))

@@ -61,15 +61,18 @@ fn moves() -> impl Strategy<Value = Move> {
     ];
     prop_oneof![
         8 => select(plain.to_vec()).prop_map(move |code| key(code, KeyModifiers::NONE)),
-        3 => select(vec!['w', '#', '!', ' ', '世', '\u{301}']).prop_map(move |c| key(Char(c), KeyModifiers::NONE)),
+        3 => select(vec!['w', '#', '!', ' ', '世', '\u{301}'])
+            .prop_map(move |c| key(Char(c), KeyModifiers::NONE)),
         4 => prop::char::range('a', 'z').prop_map(move |c| key(Char(c), KeyModifiers::CONTROL)),
         3 => texts().prop_map(|text| Move::Input(Input::Paste(text))),
         2 => (select(kinds.to_vec()), 0..90u16, 0..30u16).prop_map(|(kind, column, row)| {
-            Move::Input(Input::Mouse(MouseEvent { kind, column, row, modifiers: KeyModifiers::NONE }))
+            let modifiers = KeyModifiers::NONE;
+            Move::Input(Input::Mouse(MouseEvent { kind, column, row, modifiers }))
         }),
         1 => texts().prop_map(Move::Follow),
         1 => Just(Move::Versions),
-        1 => (0..1u64 << 30, any::<Option<u64>>()).prop_map(|(bytes, total)| Move::Progress(bytes, total)),
+        1 => (0..1u64 << 30, any::<Option<u64>>())
+            .prop_map(|(bytes, total)| Move::Progress(bytes, total)),
         1 => prop::option::of(texts()).prop_map(Move::JobEnded),
     ]
 }
@@ -82,7 +85,10 @@ proptest! {
     #![proptest_config(crate::seeded(120))]
 
     #[test]
-    fn any_state_draws_cleanly_at_any_size(steps in prop::collection::vec((moves(), sizes()), 1..30), is_piped: bool) {
+    fn any_state_draws_cleanly_at_any_size(
+        steps in prop::collection::vec((moves(), sizes()), 1..30),
+        is_piped: bool,
+    ) {
         let mut browser = Browser::on(LIBRARY.clone(), is_piped.then(SharedLog::default));
         for (step, (width, height)) in steps {
             let job = browser.state.jobs_started;
@@ -90,9 +96,18 @@ proptest! {
                 Move::Input(input) => drop(browser.input([input])),
                 Move::Follow(text) if is_piped => browser.follow(&text),
                 Move::Follow(_) => {}
-                Move::Versions => drop(browser.receive(Event::Versions(vec![("v1.2.3".into(), "old".into())]))),
-                Move::Progress(bytes, total) => drop(browser.receive(Event::Progress(job, Progress::Downloaded { bytes, total }))),
-                Move::JobEnded(fault) => drop(browser.receive(Event::JobEnded(job, fault.map_or(Ok(LIBRARY.clone()), Err)))),
+                Move::Versions => {
+                    let event = Event::Versions(vec![("v1.2.3".into(), "old".into())]);
+                    browser.receive(event);
+                }
+                Move::Progress(bytes, total) => {
+                    let event = Event::Progress(job, Progress::Downloaded { bytes, total });
+                    browser.receive(event);
+                }
+                Move::JobEnded(fault) => {
+                    let event = Event::JobEnded(job, fault.map_or(Ok(LIBRARY.clone()), Err));
+                    browser.receive(event);
+                }
             }
             let drawn = browser.drawn(width, height);
             let text: String = drawn.buffer().content().iter().map(|cell| cell.symbol()).collect();

@@ -105,7 +105,9 @@ impl Step<'_> {
         let edited: usize = state.paste.lines().iter().map(|line| line.len() + 1).sum();
         if state.held_paste.as_ref().map_or(edited, String::len) + text.len() > MAX_PASTE_BYTES {
             state.notice = Some(
-                "That paste is over the limit of 64 MiB. Save it, and run `kopsdex explain --file`.".into(),
+                "That paste is over the limit of 64 MiB. Save it, and run `kopsdex \
+                 explain --file`."
+                    .into(),
             );
         } else if state.held_paste.is_some() || edited + text.len() > MAX_EDITABLE_BYTES {
             let held = state.held_paste.get_or_insert_with(|| state.paste.lines().join("\n"));

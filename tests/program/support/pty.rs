@@ -25,7 +25,8 @@ fn size(cols: u16, rows: u16) -> PtySize {
 }
 
 impl Terminal {
-    /// Runs `script` with job control, then prints its exit status and whether the modes are as before.
+    /// Runs `script` with job control, then prints its exit status and whether the
+    /// modes are as before.
     pub fn run(machine: &Machine, script: &str) -> Self {
         let mut command = CommandBuilder::new("sh");
         let report =
