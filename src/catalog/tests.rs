@@ -140,7 +140,8 @@ fn a_supplied_id_that_no_index_has_is_kept() {
     let catalog =
         sample_catalog(json!({"id": "team-1", "errorMessage": "name the wall to work on"}));
     assert!(
-        catalog.find("team-1").iter().any(|entry| entry.id() == "team-1" && entry.site().is_none())
+        catalog.find("team-1").iter().any(|entry| entry.id() == "team-1"
+            && entry.site().is_some_and(|site| site.index().is_none()))
     );
 }
 

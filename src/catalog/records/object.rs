@@ -8,7 +8,7 @@ use serde_json::{Value, value::RawValue};
 
 use super::record::{Record, SCHEMA_VERSION};
 use crate::knowledge::programs::Program;
-use crate::message::{Role, pattern};
+use crate::message::pattern;
 use crate::text::restore_ascii;
 
 /// A record, or an envelope around records.
@@ -133,11 +133,8 @@ fn set_if_ours(record: &mut Record, key: &str, value: &Value) -> Option<()> {
     let cause = &mut record.cause;
     match key {
         "cases" => record.advice.cases = Vec::deserialize(value).ok()?,
-        "role" => cause.role = Some(Role::deserialize(value).ok()?),
+        "consequence" => cause.consequence = value.as_bool()?,
         "needsProgram" => cause.needs_program = value.as_bool()?,
-        "readNext" => {
-            cause.read_next = Some(value.as_str().filter(|name| is_program(name))?.into())
-        }
         "programs" => {
             let names = list(value.clone()).ok()?;
             cause.programs = names.iter().all(|name| is_program(name)).then_some(names)?;

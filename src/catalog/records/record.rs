@@ -5,7 +5,7 @@ use serde_json::{Map, Value};
 
 use crate::catalog::advice::{Advice, fill_gaps};
 use crate::message::identity::REPO;
-use crate::message::{Role, Severity, SiteKind};
+use crate::message::{Severity, SiteKind};
 
 pub const SCHEMA_VERSION: u64 = 2;
 
@@ -83,11 +83,9 @@ pub struct CauseFields {
     pub programs: Vec<String>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub needs_program: bool,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub role: Option<Role>,
-    /// For a symptom, the program or group whose log has the reason.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub read_next: Option<String>,
+    /// It is only how another program's failure looks from here.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub consequence: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -117,7 +115,7 @@ impl Record {
         );
         let (cause, lower_cause) = (&mut self.cause, &lower.cause);
         fill_gaps!(cause, lower_cause:
-            pattern, specificity, example, programs, needs_program, role, read_next
+            pattern, specificity, example, programs, needs_program, consequence
         );
         for (key, value) in &lower.unknown {
             self.unknown.entry(key).or_insert_with(|| value.clone());

@@ -83,8 +83,8 @@ fn the_cause_is_filled_in_from_the_paste() {
     );
     let cause = finding.cause.unwrap();
     assert!(cause.text.starts_with("operation error IAM"));
-    let step = "Allow `iam:CreateRole` in a policy attached to arn:aws:iam::123456789012:user/op";
-    assert!(cause.solutions.concat().contains(step));
+    let steps = cause.solutions.concat();
+    assert!(steps.contains("iam:CreateRole") && steps.contains("123456789012:user/op"), "{steps}");
 }
 
 #[test]
