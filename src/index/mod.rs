@@ -11,6 +11,7 @@ mod expression;
 mod facts;
 mod file_format;
 mod go_file;
+mod loggers;
 mod lookup;
 mod modules;
 pub mod outline;

@@ -4,6 +4,7 @@ use tree_sitter::Node;
 
 use super::expression::{Constants, Expression, Folded};
 use super::facts::Facts;
+use super::loggers;
 use super::syntax::{Context, children, field_children, is_error_name};
 use crate::message::{Severity, SiteKind, strength, verbs};
 
@@ -153,6 +154,13 @@ pub fn of_call<'a>(call: Node<'a>, context: &Context<'a>) -> Option<Sink> {
         })
     };
     let argument = |position: usize| Some(Expression::read(*arguments().get(position)?, context));
+    if let Some((kind, severity)) = loggers::level_of(call, context) {
+        return sink(
+            kind,
+            severity,
+            if kind == SiteKind::Log { text_from(0)? } else { argument(0)? },
+        );
+    }
     match (package, name) {
         ("", "panic") if receiver.is_none() => {
             sink(SiteKind::Panic, Severity::Critical, argument(0)?)

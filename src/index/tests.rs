@@ -192,3 +192,23 @@ fn another_program_has_its_own_ids_and_packages() {
     assert_eq!(site(&index, "still wet").line(), 3);
     assert_ne!(site(&index, "dry").id(), site(&index_of(&files), "dry").id());
 }
+
+#[test]
+fn finds_the_log_calls_of_zap_and_logrus() {
+    let zap = r#"package a
+        import ("go.uber.org/zap"; "fmt")
+        func f() { s.lg.Warn("wall is wet", zap.Error(err)); lg.Info("done"); fmt.Errorf("dry") }"#;
+    let logrus = r#"package a
+        import log "github.com/sirupsen/logrus"
+        func f() { log.WithError(err).Fatalf("no %s left", hue) }"#;
+    let index = index_of(&[("a.go", zap), ("b.go", logrus)]);
+    let found: Vec<_> = index.sites().map(|it| (it.message(), it.kind(), it.severity())).collect();
+    assert_eq!(
+        found,
+        [
+            ("wall is wet", SiteKind::StructuredLog, Severity::Warning),
+            ("dry", SiteKind::Error, Severity::Error),
+            ("no %s left", SiteKind::Log, Severity::Critical),
+        ]
+    );
+}
