@@ -38,7 +38,12 @@ impl BuiltIn {
         let bodies = self.causes.iter().flat_map(|cause| &cause.bodies);
         let mut set = self.corrections;
         for body in self.messages.iter().map(|item| &item.body).chain(bodies) {
-            let origin = super::records::Origin { file: body.origin().into(), line: 1, column: 1 };
+            let origin = super::records::Origin {
+                file: body.origin().into(),
+                line: 1,
+                column: 1,
+                bytes: 0..0,
+            };
             set.records.push((body.record().into_owned().into(), origin));
         }
         set

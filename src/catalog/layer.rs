@@ -1,9 +1,11 @@
 //! Where a message's or a cause's record comes from, and the record itself on demand.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use super::columns::Column;
 use super::records::{self, Origin, Record};
+use super::shelf::{Shelf, Span};
 use super::table::Row;
 
 pub const BUILT_IN_CREDIT: &str = "kopsdex (model-written)";
@@ -20,6 +22,7 @@ pub enum Layer {
 pub enum Body {
     Compiled(Row),
     Read(Layer, Box<Record>, Origin),
+    Shelved(Arc<Shelf>, Span),
 }
 
 impl Body {
@@ -27,6 +30,7 @@ impl Body {
         match self {
             Self::Compiled(_) => Layer::BuiltIn,
             Self::Read(layer, ..) => *layer,
+            Self::Shelved(..) => Layer::ErrLookup,
         }
     }
 
@@ -35,6 +39,7 @@ impl Body {
         match self {
             Self::Compiled(row) => Cow::Owned(records::parse_one(row.get(Column::Json)).0),
             Self::Read(_, record, _) => Cow::Borrowed(record),
+            Self::Shelved(shelf, span) => Cow::Owned(shelf.record(span)),
         }
     }
 
@@ -50,13 +55,16 @@ impl Body {
         match self {
             Self::Compiled(row) => row.get(Column::File).into(),
             Self::Read(.., origin) => origin.to_string(),
+            Self::Shelved(shelf, span) => shelf.origin(span).to_string(),
         }
     }
 
     fn credit(&self, record: &Record) -> String {
         record.advice.advice_source.clone().unwrap_or_else(|| match self {
             Self::Read(Layer::User, _, origin) => origin.file.to_string(),
-            Self::Read(Layer::ErrLookup | Layer::Seed, ..) => "ErrLookup (model-written)".into(),
+            Self::Read(Layer::ErrLookup | Layer::Seed, ..) | Self::Shelved(..) => {
+                "ErrLookup (model-written)".into()
+            }
             Self::Read(Layer::BuiltIn, ..) | Self::Compiled(_) => BUILT_IN_CREDIT.into(),
         })
     }

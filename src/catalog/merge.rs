@@ -238,9 +238,7 @@ impl<'a> Merger<'a> {
     fn has_better_place(&self, new: &Supplied, row: usize) -> bool {
         let Base::Supplied(base) = self.rows[row].base else { return false };
         let old = &self.table.supplied[base];
-        new.has_snippet()
-            || !old.has_snippet()
-            || (new.layer() == Layer::User && new.line != old.line)
+        new.has_snippet || !old.has_snippet || (new.layer() == Layer::User && new.line != old.line)
     }
 }
 

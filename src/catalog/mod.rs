@@ -9,6 +9,7 @@ pub mod built_in;
 mod cause;
 pub mod check;
 mod columns;
+mod digest;
 mod entry;
 mod intake;
 mod layer;
@@ -16,6 +17,7 @@ mod literals;
 mod merge;
 mod records;
 pub mod regexes;
+mod shelf;
 mod signature;
 mod site;
 mod slugs;
@@ -29,6 +31,7 @@ pub mod yaml_paths;
 pub use advice::{Advice, Case, Retry};
 pub use bug::{BugFacts, KnownBug};
 pub use cause::Cause;
+pub use digest::Synced;
 pub use entry::{Entry, Subject};
 pub use layer::{BUILT_IN_CREDIT, Layer};
 pub use records::{Record, RecordSet, SCHEMA_VERSION, place_label};
@@ -45,7 +48,7 @@ use merge::SiteTable;
 pub struct Layers {
     /// At most one a program.
     pub indexes: Vec<Index>,
-    pub errlookup: RecordSet,
+    pub errlookup: Synced,
     pub built_in: BuiltIn,
     pub user: RecordSet,
     /// Trouble met while gathering the layers.
@@ -69,7 +72,8 @@ impl Catalog {
     pub fn new(layers: Layers) -> Self {
         let Layers { indexes, errlookup, built_in, user, warnings } = layers;
         let mut intake = Intake::new(&indexes, built_in.causes, warnings);
-        intake.take(Layer::ErrLookup, errlookup);
+        intake.messages = errlookup.digested;
+        intake.take(Layer::ErrLookup, errlookup.parsed);
         intake.take(Layer::Seed, built_in.seeds);
         // Before our messages, so that finding the seeds by id need not go through those.
         intake.take(Layer::BuiltIn, built_in.corrections);

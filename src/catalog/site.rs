@@ -1,7 +1,7 @@
 //! One message at one place of a program's source, with the advice of every layer that has any.
 
 use super::advice::Advice;
-use super::layer::{self, Layer};
+use super::layer::{self, Body, Layer};
 use super::merge::{Base, Row, SiteTable};
 use super::records::{Place, Record};
 use super::supplied::Supplied;
@@ -136,7 +136,7 @@ impl<'a> Site<'a> {
 
     /// A `messagePattern` that says more than the message does.
     pub fn own_pattern(self) -> Option<&'a str> {
-        self.first_text(|item| item.as_read().map_or("", |record| &record.message_pattern))
+        self.first_text(|item| &item.pattern)
     }
 
     /// The given tags, then those that come from its path.
@@ -160,20 +160,22 @@ impl<'a> Site<'a> {
     /// The fields that only a site has, over the merged ones.
     pub(super) fn fields(self) -> Record {
         let merged = layer::merged(self.layers().map(|item| &item.body));
-        let own =
-            || self.layers().filter(|item| item.id == self.id()).filter_map(Supplied::as_read);
+        // Only a record from a file has a repository or an error code.
+        let is_own =
+            |item: &&Supplied| item.id == self.id() && !matches!(item.body, Body::Compiled(_));
+        let own: Vec<_> = self.layers().filter(is_own).map(|item| item.body.record()).collect();
         let error_type = match self.kind() {
             _ if !merged.error_type.is_empty() => &merged.error_type,
             Some(kind) => kind.error_type(),
             None if self.field_kind().is_empty() => "exception",
             None => "validation",
         };
-        let repo = own().map(|record| &record.repo).find(|repo| !repo.is_empty());
+        let repo = own.iter().map(|record| &record.repo).find(|repo| !repo.is_empty());
         let repo_of_program = if self.program() == KOPS { REPO } else { self.program() };
         let derived_pattern = || pattern::from_message(self.message());
         Record {
             repo: repo.map_or(repo_of_program, String::as_str).into(),
-            error_code: own().find_map(|record| record.error_code.clone()),
+            error_code: own.iter().find_map(|record| record.error_code.clone()),
             message_pattern: self.own_pattern().map_or_else(derived_pattern, pattern::repaired),
             error_type: error_type.into(),
             place: self.place(),

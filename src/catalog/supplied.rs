@@ -12,6 +12,8 @@ pub struct Supplied {
     pub id: Text,
     pub slug: Text,
     pub message: Text,
+    /// A `messagePattern` that says more than the message does.
+    pub pattern: Text,
     pub title: Text,
     pub file_path: Text,
     pub line: Option<u32>,
@@ -23,6 +25,7 @@ pub struct Supplied {
     /// One a line.
     pub tags: Text,
     pub has_advice: bool,
+    pub has_snippet: bool,
     /// Its author gave the id, so it stands for that record and no other.
     pub has_own_id: bool,
     /// It only changes fields of a record from another layer.
@@ -37,6 +40,7 @@ impl Supplied {
             id: row.text(Column::Id),
             slug: row.text(Column::Slug),
             message: row.text(Column::Message),
+            pattern: Text::default(),
             title: row.text(Column::Title),
             file_path: row.text(Column::FilePath),
             line: row.value(Column::Line),
@@ -47,6 +51,7 @@ impl Supplied {
             harmless: row.value(Column::Harmless),
             tags: row.text(Column::Tags),
             has_advice: true,
+            has_snippet: false,
             has_own_id: false,
             is_override: false,
             shape: verbs::shape(row.get(Column::Message)),
@@ -61,6 +66,7 @@ impl Supplied {
             id: text(&record.id),
             slug: text(&record.slug),
             message: text(&record.error_message),
+            pattern: text(&record.message_pattern),
             title: optional(&record.advice.title),
             file_path: text(&record.place.file_path),
             line: record.place.line_number,
@@ -71,6 +77,7 @@ impl Supplied {
             harmless: record.advice.harmless,
             tags: record.tags.join("\n").into(),
             has_advice: !record.advice.is_empty(),
+            has_snippet: record.place.source_code.is_some(),
             has_own_id: false,
             is_override: false,
             // An editor may have put its own spaces and quotes into the message.
@@ -81,18 +88,6 @@ impl Supplied {
 
     pub fn layer(&self) -> Layer {
         self.body.layer()
-    }
-
-    /// The record, if it came from a file. Only those have snippets, patterns and error codes.
-    pub fn as_read(&self) -> Option<&Record> {
-        match &self.body {
-            Body::Read(_, record, _) => Some(record),
-            Body::Compiled(_) => None,
-        }
-    }
-
-    pub fn has_snippet(&self) -> bool {
-        self.as_read().is_some_and(|record| record.place.source_code.is_some())
     }
 
     pub fn scope(&self) -> Scope {

@@ -1,7 +1,6 @@
 use serde_json::{Value, json};
 
-use super::{Catalog, Layer, Layers, Record, RecordSet, built_in, check};
-use crate::decode::Decoder;
+use super::{Catalog, Layers, Record, RecordSet, built_in};
 use crate::index::tests::{index_of, sample_index};
 
 const SEED: &str = "reading-expected-user-data-w";
@@ -28,17 +27,6 @@ fn advised(catalog: &Catalog) -> Vec<String> {
         .filter(|entry| entry.has_advice())
         .map(|entry| entry.record().place.label())
         .collect()
-}
-
-fn faults(catalog: Catalog, layer: Layer) -> Vec<String> {
-    let decoder = Decoder::new(catalog.into());
-    let verdict = check::layers(decoder.catalog(), &[layer], &|text| decoder.cause_of(text));
-    [decoder.catalog().warnings.clone(), verdict.faults].concat()
-}
-
-#[test]
-fn the_built_in_set_is_sound_and_each_cause_wins_its_example() {
-    assert_eq!(faults(Catalog::new(Layers::built_in()), Layer::BuiltIn), [""; 0]);
 }
 
 #[test]
@@ -89,7 +77,8 @@ fn the_seeds_ship_whole_under_our_corrections() {
 fn merging_is_per_field_with_the_user_on_top() {
     let id = record(&Catalog::new(Layers::built_in()), SEED).id;
     let errlookup = records(json!({"id": id, "errorMessage": "reading expected user-data: %w",
-        "solutions": ["theirs"], "errorClass": "IoError", "newField": [1]}));
+        "solutions": ["theirs"], "errorClass": "IoError", "newField": [1]}))
+    .into();
     let user = records(json!({"id": id, "documentation": "ours"}));
     let merged = record(&Catalog::new(Layers { errlookup, user, ..Layers::built_in() }), SEED);
     assert_eq!(
@@ -156,31 +145,4 @@ fn built_in_slugs_are_reserved_and_other_clashes_get_the_suffix() {
     assert_eq!(record(&catalog, SEED).error_message, "reading expected user-data: %w");
     let sample = sample_catalog(json!([]));
     assert!(sample.entries().all(|entry| entry.slug() != "name-the-wall-to-work-on"));
-}
-
-#[test]
-fn check_names_each_kind_of_fault() {
-    let wall = |more: Value| {
-        let mut entry =
-            json!({"errorMessage": "preparing wall %q: %w", "filePath": "cmd/kops/paint_wall.go"});
-        entry.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
-        entry
-    };
-    for (entry, expected) in [
-        (wall(json!({"lineNumber": 3})), "has this message at line 14"),
-        (wall(json!({"filePath": "pkg/a.go"})), "has no such message"),
-        (wall(json!({"valueNames": ["wall"]})), "1 names for 2 verbs"),
-        (wall(json!({"solution": "See {{door}}"})), "nothing fills the placeholder {{door}}"),
-        (wall(json!({"solution": "Run `kops paint --dry-run`"})), "has no flag `--dry-run`"),
-        (json!({"pattern": "wet|", "example": "wet"}), "matches any text"),
-        (json!({"pattern": "wet", "example": "dry"}), "`example` does not match"),
-        (json!({"pattern": "wet("}), "not a valid regex"),
-    ] {
-        let found = faults(sample_catalog(entry), Layer::User);
-        assert!(found.len() == 1 && found[0].contains(expected), "{expected}: {found:?}");
-    }
-    assert_eq!(
-        faults(sample_catalog(wall(json!({"solution": "`kops paint --yes`"}))), Layer::User),
-        [""; 0]
-    );
 }

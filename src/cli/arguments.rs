@@ -30,7 +30,7 @@ pub struct Arguments {
     pub query: Vec<OsString>,
     #[command(subcommand)]
     pub command: Option<Command>,
-    /// Use this indexed kops version [default: the one last built or chosen]
+    /// Your kops: a release, a minor such as 1.28, or an indexed version [default: told from the text]
     #[arg(long, global = true, value_name = "VERSION", help_heading = "Everywhere")]
     pub kops: Option<String>,
     /// Add your own records and causes from a file or folder; may be repeated
@@ -82,17 +82,12 @@ pub enum Command {
         #[command(flatten)]
         format: Format,
     },
-    /// Extract every error site of a kops version; always rebuilds
+    /// Extract every error site of a kops version, or of another Go program; always rebuilds
     #[command(after_help = "Examples:
   kopsdex index                       download the latest release
-  kopsdex index 1.30.4 --from ~/kops  a tag of your clone, offline")]
-    Index {
-        /// A release, branch or commit [default: the latest release, or the clone's work tree]
-        version: Option<String>,
-        /// A git clone, a folder, a .tar.gz or its URL [default: download from GitHub]
-        #[arg(long, value_name = "PLACE")]
-        from: Option<PathBuf>,
-    },
+  kopsdex index 1.30.4 --from ~/kops  a tag of your clone, offline
+  kopsdex index --program etcd-manager --from ~/etcd-manager")]
+    Index(IndexSource),
     /// Fetch ErrLookup's records for kops
     Sync,
     /// List the layers of the catalog, or select or remove one
@@ -100,10 +95,13 @@ pub enum Command {
         #[command(subcommand)]
         change: Option<SourceChange>,
     },
-    /// Validate record files, also against the selected index
+    /// Validate record files, also against kops's releases and the selected index
     Check {
         /// A file or folder [default: the built-in set and your own]
         path: Option<PathBuf>,
+        /// Also verify each known bug's releases against this git clone of kops
+        #[arg(long, value_name = "CLONE", conflicts_with = "path")]
+        from: Option<PathBuf>,
     },
     /// Print the merged records as JSON Lines, one line a site
     Export(Exported),
@@ -126,11 +124,23 @@ pub enum Command {
     Man,
 }
 
+#[derive(Args)]
+pub struct IndexSource {
+    /// A release, branch or commit [default: the latest release, or the clone's work tree]
+    pub version: Option<String>,
+    /// A git clone, a folder, a .tar.gz or its URL [default: download from GitHub]
+    #[arg(long, value_name = "PLACE")]
+    pub from: Option<PathBuf>,
+    /// The source is not kops's but this program's, such as etcd-manager
+    #[arg(long, value_name = "NAME", requires = "from")]
+    pub program: Option<String>,
+}
+
 #[derive(Subcommand)]
 pub enum SourceChange {
     /// Select an indexed version
     Use { version: String },
-    /// Remove an indexed version, or `errlookup`
+    /// Remove an indexed version or program, or `errlookup`
     Remove { name: String },
 }
 

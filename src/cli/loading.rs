@@ -11,8 +11,8 @@ use crate::store::layers::CatalogRequest;
 /// Its warnings go to standard error.
 pub fn load(request: &CatalogRequest) -> Result<Arc<Catalog>> {
     let catalog = Arc::new(request.load()?);
-    if request.kops.is_some() && catalog.index().is_none() {
-        // A script that names a version must not get answers from none.
+    if request.names_an_index() && catalog.index().is_none() {
+        // A script that names an index must not get answers from none.
         anyhow::bail!("{}", catalog.warnings.join("\n"));
     }
     warn(&catalog.warnings, "`kopsdex check` lists them");

@@ -95,7 +95,7 @@ fn meant_to_read_input(usage: &clap::Error) -> bool {
 
 fn dispatch(arguments: Arguments, pipe: &mut PipeGuard) -> Result<Outcome> {
     let Arguments { query, command, kops, data, color } = arguments;
-    let request = CatalogRequest { folder: DataFolder::locate(), kops, data };
+    let request = CatalogRequest::new(DataFolder::locate(), kops, data);
     let out = &mut Output::new(color);
     let outcome = match command {
         None => browse::run(&request, &query, pipe, out),
@@ -106,15 +106,10 @@ fn dispatch(arguments: Arguments, pipe: &mut PipeGuard) -> Result<Outcome> {
             search::run(&request, &query.join(" "), json, limit, out)
         }
         Some(Command::Show { name, format }) => show::run(&request, &name, format, out),
-        Some(Command::Index { version, from }) => index::run(
-            &request.folder,
-            version.or(request.kops.clone()).as_deref(),
-            from.as_deref(),
-            out,
-        ),
+        Some(Command::Index(source)) => index::run(&request, source, out),
         Some(Command::Sync) => sync::run(&request.folder, out),
         Some(Command::Sources { change }) => sources::run(&request, change, out),
-        Some(Command::Check { path }) => check::run(&request, path, out),
+        Some(Command::Check { path, from }) => check::run(&request, path, from.as_deref(), out),
         Some(Command::History { from, out: file, .. }) => history::run(from.as_deref(), &file, out),
         Some(Command::Export(what)) => export::run(&request, what, out),
         Some(Command::Completions { shell }) => manual::completions(shell, out),

@@ -7,8 +7,10 @@ use super::document::{BOLD, PLAIN};
 use super::outcome::Outcome;
 use super::output::{Output, say};
 use crate::catalog::{RecordSet, built_in};
+use crate::index::KOPS;
+use crate::store::indexes::{self, Stored};
 use crate::store::layers::{CatalogRequest, read_records};
-use crate::store::{errlookup, indexes, now};
+use crate::store::{errlookup, now};
 use crate::text::{age, grouped};
 
 type Row = [String; 7];
@@ -21,7 +23,11 @@ pub fn run(
     match change {
         None => write_table(&rows(request)?, out)?,
         Some(SourceChange::Use { version }) => {
-            let stored = indexes::find(&request.folder, &version)?;
+            let stored = find(request, &version)?;
+            ensure!(
+                stored.program == KOPS,
+                "{version} is in use already, as every indexed program is"
+            );
             stored.open()?;
             indexes::select(&request.folder, &stored.version)?;
             out.line(&format!("Now using kops {}.", stored.version))?;
@@ -35,16 +41,44 @@ pub fn run(
         }
         Some(SourceChange::Remove { name }) => {
             ensure!(
-                !["built-in", "seeds", "yours"].contains(&&*name),
+                !indexes::OTHER_SOURCES.contains(&&*name),
                 "only an indexed version or `errlookup` can be removed; kopsdex never \
                  deletes your own files"
             );
-            let stored = indexes::find(&request.folder, &name)?;
+            let stored = find(request, &name)?;
             indexes::remove(&stored)?;
-            out.line(&format!("Removed the index of kops {}.", stored.version))?;
+            let name = format!("{} {}", stored.program, stored.version);
+            out.line(&format!("Removed the index of {}.", name.trim_end()))?;
         }
     }
     Ok(Outcome::Found)
+}
+
+/// A version of kops, or else another program.
+fn find(request: &CatalogRequest, name: &str) -> Result<Stored> {
+    indexes::find(&request.folder, name).or_else(|fault| {
+        let mut programs = indexes::programs(&request.folder).into_iter();
+        programs.find(|stored| stored.program == name).ok_or(fault)
+    })
+}
+
+fn row_of_index(stored: &Stored, is_in_use: bool) -> Row {
+    let mut place = stored.path.display().to_string();
+    let (sites, commit, built) = match stored.open().map(|index| index.about) {
+        Ok(about) => {
+            if stored.program != KOPS {
+                place += &format!(" (version {})", about.version);
+            }
+            let commit = about.commit.as_ref().and_then(|commit| commit.get(..10)).unwrap_or("-");
+            (grouped(about.sites), commit.to_owned(), age(now().saturating_sub(about.built_at)))
+        }
+        Err(fault) => {
+            say(&format!("warning: {fault:#}"));
+            ("unreadable".into(), "-".into(), "-".into())
+        }
+    };
+    let mark = if is_in_use { "*" } else { "" };
+    [mark, stored.name(), &sites, "0", &commit, &built, &place].map(String::from)
 }
 
 fn row_of(name: &str, set: &RecordSet, commit: &str, age: &str, place: &str) -> Row {
@@ -70,39 +104,11 @@ fn rows(request: &CatalogRequest) -> Result<Vec<Row>> {
     {
         rows.push(row_of(name, &set, &commit_of(&set), "-", "compiled in"));
     }
-    let in_use = request.kops.as_ref().map_or_else(
-        || indexes::selected(&request.folder),
-        |name| indexes::find(&request.folder, name).ok(),
-    );
+    let in_use = request.kops_index().ok().flatten().map(|stored| stored.version);
     for stored in indexes::list(&request.folder) {
-        let mark = if in_use.as_ref().is_some_and(|used| used.version == stored.version) {
-            "*"
-        } else {
-            ""
-        };
-        let about = stored
-            .open()
-            .map(|index| index.about)
-            .inspect_err(|fault| say(&format!("warning: {fault:#}")))
-            .ok();
-        let sites = about.as_ref().map_or("unreadable".into(), |about| grouped(about.sites));
-        let commit =
-            about.as_ref().and_then(|about| about.commit.as_ref()?.get(..10)).unwrap_or("-");
-        let built =
-            about.as_ref().map_or("-".into(), |about| age(now().saturating_sub(about.built_at)));
-        rows.push(
-            [
-                mark,
-                &stored.version,
-                &sites,
-                "0",
-                commit,
-                &built,
-                &stored.path.display().to_string(),
-            ]
-            .map(String::from),
-        );
+        rows.push(row_of_index(&stored, in_use.as_ref() == Some(&stored.version)));
     }
+    rows.extend(indexes::programs(&request.folder).iter().map(|stored| row_of_index(stored, true)));
     match errlookup::load(&request.folder) {
         Ok(Some(synced)) => {
             let place =

@@ -27,5 +27,5 @@ pub use fixes::Commits;
 pub use places::{Place, place_in, places, releases_with};
 pub use release::Release;
 pub use releases::Releases;
-pub use steps::{faults_in, fit_step};
+pub use steps::{command_lines, faults_in, fit_step, spec_paths};
 pub use weighing::PrintedBy;

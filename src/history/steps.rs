@@ -4,18 +4,34 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use super::command_line::{CommandLine, flag_name};
-use super::release::Release;
 use super::releases::Releases;
 use super::{renames, vocabulary};
 
 /// The step as `releases` spell it. `None` if it names a command, flag or spec field that kops has
-/// or had, but none of them. Call it before placeholders are filled.
+/// or had, but none of them, and does not say to upgrade. Call it before placeholders are filled.
 pub fn fit_step<'a>(step: &'a str, releases: &Releases) -> Option<Cow<'a, str>> {
     if releases.is_empty() {
         return Some(step.into());
     }
+    respell_step(step, releases).or_else(|| is_for_upgraded_kops(step).then_some(step.into()))
+}
+
+/// What such a step goes on to name is for the release that it leads to.
+fn is_for_upgraded_kops(step: &str) -> bool {
+    let step = step.to_ascii_lowercase();
+    ["upgrade kops", "upgrade to kops"].iter().any(|words| step.contains(words))
+}
+
+/// The history has the fields of v1alpha2, so it can rule out none in the releases before that.
+fn knows_fields_of(releases: Releases) -> bool {
+    !(vocabulary::field("spec.kubernetesVersion") & releases).is_empty()
+}
+
+fn respell_step<'a>(step: &'a str, releases: &Releases) -> Option<Cow<'a, str>> {
     let is_lacking = |having: Releases| !having.is_empty() && (having & *releases).is_empty();
-    if spec_paths(step).any(|path| is_lacking(vocabulary::field(path))) {
+    if spec_paths(step).any(|path| is_lacking(vocabulary::field(path)))
+        && knows_fields_of(*releases)
+    {
         return None;
     }
     let mut pieces: Vec<String> = step.split('`').map(String::from).collect();
@@ -64,16 +80,18 @@ fn is_other_command(code: &str) -> bool {
     code.contains(' ') && !code.starts_with('-') && kops_commands(code).is_empty()
 }
 
-/// What `release` would refuse in the step, for `kopsdex check`.
-pub fn faults_in(step: &str, release: Release) -> Vec<String> {
-    let mut faults = Vec::new();
+/// What every one of `releases` would refuse in the step, for `kopsdex check`.
+pub fn faults_in(step: &str, releases: impl Into<Releases>) -> Vec<String> {
+    let (releases, mut faults) = (releases.into(), Vec::new());
     let mut check = |having: Releases, what: String| {
-        match having.contains(release) {
-            true => {}
-            false if having.is_empty() => faults.push(format!("no kops release has {what}")),
-            false => faults.push(format!("kops {release} lacks {what} (in {})", having.label())),
+        let is_there = !(having & releases).is_empty()
+            || (is_for_upgraded_kops(step) && having.last() > releases.last());
+        if having.is_empty() {
+            faults.push(format!("no kops release has {what}"));
+        } else if !is_there {
+            faults.push(format!("kops {} lacks {what} (in {})", releases.label(), having.label()));
         }
-        having.contains(release)
+        is_there
     };
     for line in command_lines(step) {
         let command = &line.command;
@@ -85,7 +103,7 @@ pub fn faults_in(step: &str, release: Release) -> Vec<String> {
             }
         }
     }
-    for path in spec_paths(step) {
+    for path in spec_paths(step).filter(|_| knows_fields_of(releases)) {
         check(vocabulary::field(path), format!("the field `{path}`"));
     }
     faults
@@ -99,7 +117,8 @@ fn words(command: &str) -> Vec<&str> {
     command.split_ascii_whitespace().collect()
 }
 
-fn command_lines(step: &str) -> impl Iterator<Item = CommandLine<'_>> {
+/// The `kops` commands between a step's backticks, in order.
+pub fn command_lines(step: &str) -> impl Iterator<Item = CommandLine<'_>> {
     spans(step).flat_map(|code| {
         kops_commands(code).into_iter().map(|range| CommandLine::read(&words(&code[range])))
     })
@@ -120,12 +139,12 @@ fn kops_commands(code: &str) -> Vec<Range<usize>> {
 }
 
 /// Paths in kops's specs, up to any placeholder. Those in `kubectl` commands are Kubernetes's.
-fn spec_paths(step: &str) -> impl Iterator<Item = &str> {
-    let is_part = |c: char| c.is_ascii_alphanumeric() || "._[]*".contains(c);
+pub fn spec_paths(step: &str) -> impl Iterator<Item = &str> {
+    let is_part = |c: char| c.is_ascii_alphanumeric() || "._-[]*".contains(c);
     spans(step)
         .filter(|code| !code.contains("kubectl"))
         .flat_map(move |code| code.split(move |c| !is_part(c)))
         .map(|word| word.strip_prefix("cluster.").unwrap_or(word))
-        .map(|word| word.trim_end_matches(['.', '[', '*']))
+        .map(|word| word.trim_end_matches(['.', '-', '[', '*']))
         .filter(|word| word.starts_with("spec.") && !matches!(*word, "spec.yaml" | "spec.json"))
 }

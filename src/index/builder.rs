@@ -7,7 +7,6 @@ use std::time::{SystemTime, UNIX_EPOCH};
 use foldhash::HashMap;
 
 use super::about::{About, KOPS};
-use super::commands::CommandTable;
 use super::go_file::GoFile;
 use super::lookup::Index;
 use super::sinks::FinishedSite;
@@ -82,13 +81,7 @@ impl<'a> IndexBuilder<'a> {
         self.table.sites.push(stored);
     }
 
-    pub fn finish(
-        mut self,
-        version: &str,
-        commit: Option<String>,
-        commands: CommandTable,
-    ) -> Index {
-        self.table.commands = serde_json::json!(commands).to_string();
+    pub fn finish(self, version: &str, commit: Option<String>) -> Index {
         let built_at = SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |age| age.as_secs());
         Index {
             about: About {

@@ -4,7 +4,7 @@
 //! kopsdex-index 2\n      the format version
 //! {...}\n                About, the table's length and a CRC-32 of the body, as JSON
 //! 0a1b2c3d\n             a CRC-32 of the two lines above; format 1 lacks it
-//! table                  postcard
+//! table                  postcard; in format 1 it ends in a field that is no longer read
 //! sources                each file deflated on its own
 //! ```
 

@@ -4,7 +4,6 @@ use std::sync::{Mutex, PoisonError};
 
 use super::about::About;
 use super::calls::CallGraph;
-use super::commands::CommandTable;
 use super::site::Site;
 use super::snippets::{PackedFiles, Snippet};
 use super::table::Table;
@@ -33,10 +32,6 @@ impl Index {
                 .iter()
                 .map(|(from, to)| (self.table.text(*from), self.table.text(*to))),
         )
-    }
-
-    pub fn commands(&self) -> CommandTable {
-        serde_json::from_str(&self.table.commands).unwrap_or_default()
     }
 
     /// `None` if the index file can no longer be read.

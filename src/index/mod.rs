@@ -6,7 +6,6 @@
 mod about;
 mod builder;
 mod calls;
-mod commands;
 mod expression;
 mod facts;
 mod file_format;
@@ -32,7 +31,6 @@ use rayon::prelude::*;
 
 pub use about::{About, KOPS};
 pub use calls::{CallGraph, function_key};
-pub use commands::CommandTable;
 pub use file_format::{Unreadable, read_about};
 pub use lookup::Index;
 pub use site::Site;
@@ -48,17 +46,9 @@ use trees::SourceFile;
 const QUEUED_FILES: usize = 32;
 const MAX_SITES: usize = 200_000;
 
-/// Builds the index of kops `version` from the files that `read_tree` hands over. `read_tree` returns
-/// the tree's commit, where it knows one.
+/// Builds the index of a version of a Go program from the files that `read_tree` hands over.
+/// `read_tree` returns the tree's commit, where it knows one.
 pub fn build(
-    version: &str,
-    read_tree: impl FnOnce(FileSink) -> Result<Option<String>> + Send,
-) -> Result<Index> {
-    build_program(KOPS, version, read_tree)
-}
-
-/// The same for any Go program.
-pub fn build_program(
     program: &str,
     version: &str,
     read_tree: impl FnOnce(FileSink) -> Result<Option<String>> + Send,
@@ -90,14 +80,10 @@ fn parse_tree(
     let (sender, receiver) = mpsc::sync_channel::<SourceFile>(QUEUED_FILES);
     // Its threads wait for the download, which in the shared pool would hold up searches and pastes.
     let pool = rayon::ThreadPoolBuilder::new().build()?;
-    let mut commands = CommandTable::default();
     let (commit, files) = std::thread::scope(|scope| {
-        let commands = &mut commands;
         let reader = scope.spawn(move || {
             read_tree(&mut |file| {
-                if selection::is_command_doc(&file.path) {
-                    commands.add_page(&file.path, &file.text);
-                } else if file.path.ends_with(".go") && !selection::is_generated(&file.text) {
+                if file.path.ends_with(".go") && !selection::is_generated(&file.text) {
                     sender.send(file)?;
                 }
                 Ok(())
@@ -110,7 +96,7 @@ fn parse_tree(
     });
     let (mut files, commit) = (files?, commit?);
     files.sort_by(|a, b| a.path.cmp(&b.path));
-    assemble(program, version, commit, &files, commands)
+    assemble(program, version, commit, &files)
 }
 
 fn assemble(
@@ -118,7 +104,6 @@ fn assemble(
     version: &str,
     commit: Option<String>,
     files: &[GoFile],
-    commands: CommandTable,
 ) -> Result<Index> {
     let constants: Constants = files.iter().flat_map(GoFile::constants).collect();
     let mut builder = IndexBuilder::new(program);
@@ -136,5 +121,5 @@ fn assemble(
         "found no Go error messages in {} Go files; point --from at the top of {program}'s source tree",
         files.len()
     );
-    Ok(builder.finish(version, commit, commands))
+    Ok(builder.finish(version, commit))
 }

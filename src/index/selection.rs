@@ -21,17 +21,12 @@ const SKIPPED_FOLDERS: [&str; 17] = [
 ];
 
 pub fn is_wanted(path: &str) -> bool {
-    is_command_doc(path) || is_program_source(path) || is_module_file(path)
+    is_program_source(path) || is_module_file(path)
 }
 
 pub fn is_module_file(path: &str) -> bool {
     let mut names = path.rsplit('/');
     names.next() == Some("go.mod") && !names.any(is_skipped_folder)
-}
-
-/// The reference page of one kops subcommand.
-pub fn is_command_doc(path: &str) -> bool {
-    path.starts_with("docs/cli/kops") && path.ends_with(".md")
 }
 
 pub fn is_skipped_folder(name: &str) -> bool {

@@ -16,8 +16,6 @@ pub(super) struct Table {
     pub files: Vec<StoredFile>,
     pub sites: Vec<StoredSite>,
     pub edges: Vec<(Text, Text)>,
-    /// A `CommandTable` as JSON; only `kopsdex check` pays for parsing it.
-    pub commands: String,
 }
 
 #[derive(Serialize, Deserialize)]

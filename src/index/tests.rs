@@ -2,19 +2,19 @@ use std::io::Cursor;
 use std::path::Path;
 
 use super::trees::{SourceFile, folder};
-use super::{Index, Site, Unreadable, build, build_program};
+use super::{Index, KOPS, Site, Unreadable, build};
 use crate::message::{Severity, SiteKind};
 
 /// The made-up program in `tests/fixtures/source`.
 pub fn sample_index() -> Index {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/source");
-    build("v1.99.0", |sink| folder::read(&root, sink).map(|()| Some("c".repeat(40)))).unwrap()
+    build(KOPS, "v1.99.0", |sink| folder::read(&root, sink).map(|()| Some("c".repeat(40)))).unwrap()
 }
 
 pub fn index_of(files: &[(&str, &str)]) -> Index {
     let files =
         files.iter().map(|(path, text)| SourceFile { path: (*path).into(), text: (*text).into() });
-    build("v1.99.0", |sink| files.clone().try_for_each(sink).map(|()| None)).unwrap()
+    build(KOPS, "v1.99.0", |sink| files.clone().try_for_each(sink).map(|()| None)).unwrap()
 }
 
 fn index_of_body(body: &str) -> Index {
@@ -185,8 +185,7 @@ fn another_program_has_its_own_ids_and_packages() {
         ("lib/go.mod", "module example.com/paint/lib/v3\n"),
     ];
     let tree = files.map(|(path, text)| SourceFile { path: path.into(), text: text.into() });
-    let built =
-        build_program("paint", "v3", |sink| tree.into_iter().try_for_each(sink).map(|()| None));
+    let built = build("paint", "v3", |sink| tree.into_iter().try_for_each(sink).map(|()| None));
     let index = Index::read(Cursor::new(stored(&built.unwrap()))).unwrap();
     assert_eq!(index.about.program, "paint");
     assert_eq!(site(&index, "still wet").line(), 3);

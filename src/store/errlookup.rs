@@ -1,8 +1,8 @@
 //! ErrLookup's records for kops: fetching them, and the stored copy.
 
-use std::fs;
-use std::io::Read;
-use std::path::PathBuf;
+use std::fs::{self, File};
+use std::io::{Read, Seek};
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use serde::de::IgnoredAny;
@@ -10,12 +10,14 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::layers::MAX_RECORD_FILE_BYTES;
-use super::{DataFolder, Watcher, atomic, http, now};
-use crate::catalog::{RecordSet, SCHEMA_VERSION};
+use super::{DataFolder, Watcher, atomic, digest_file, http, now};
+use crate::catalog::{RecordSet, SCHEMA_VERSION, Synced};
 
 const FILE_NAME: &str = "errlookup.jsonl";
 const FORMAT_VERSION: u64 = 1;
 const MAX_MANIFEST_BYTES: u64 = 16 << 20;
+/// Some twenty records, which are parsed as soon as a digest is opened.
+const MIN_DIGESTED_BYTES: u64 = 64 << 10;
 
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -33,31 +35,63 @@ pub struct SyncedRecords {
     pub path: PathBuf,
 }
 
-/// `None` if nothing was ever synced.
+fn stored_path(folder: &DataFolder) -> Option<PathBuf> {
+    folder.join(FILE_NAME).ok().filter(|path| path.exists())
+}
+
+fn fault(path: &Path, what: &str) -> String {
+    let path = path.display();
+    format!("ErrLookup's records ({path}) {what}; fetch them again with `kopsdex sync`")
+}
+
+/// Reads and checks the whole copy. `None` if nothing was ever synced.
 pub fn load(folder: &DataFolder) -> Result<Option<SyncedRecords>> {
-    let Some(path) = folder.join(FILE_NAME).ok().filter(|path| path.exists()) else {
-        return Ok(None);
-    };
-    let fault = |what: &str| {
-        format!(
-            "ErrLookup's records ({}) {what}; fetch them again with `kopsdex sync`",
-            path.display()
-        )
-    };
-    let bytes = fs::read(&path).with_context(|| fault("cannot be read"))?;
-    let (first_line, body) = bytes.split_at(memchr::memchr(b'\n', &bytes).unwrap_or(0));
+    let Some(path) = stored_path(folder) else { return Ok(None) };
+    let bytes = fs::read(&path).with_context(|| fault(&path, "cannot be read"))?;
+    parse(path, &bytes).map(Some)
+}
+
+/// The copy as a catalog takes it: through its digest, which is made here if it is missing or stale.
+pub fn layer(folder: &DataFolder) -> Result<Synced> {
+    let Some(path) = stored_path(folder) else { return Ok(Synced::default()) };
+    let unreadable = || fault(&path, "cannot be read");
+    let file = File::open(&path).with_context(unreadable)?;
+    let state = file.metadata().with_context(unreadable)?;
+    let open = |digest| Synced::open(digest, &path.display().to_string(), file.try_clone().ok()?);
+    if let Some(layer) = digest_file::read(folder, &state).and_then(open) {
+        return Ok(layer);
+    }
+    let mut bytes = Vec::new();
+    (&file).rewind().and_then(|()| (&file).read_to_end(&mut bytes)).with_context(unreadable)?;
+    let records = parse(path.clone(), &bytes)?.records;
+    // Replacing bytes that are not UTF-8 has moved the records from their places in the file.
+    if state.len() >= MIN_DIGESTED_BYTES
+        && str::from_utf8(&bytes).is_ok()
+        && let Some(digest) = Synced::digest(records.clone(), &bytes, body_start(&bytes))
+    {
+        digest_file::try_write(folder, &state, &digest);
+    }
+    Ok(records.into())
+}
+
+/// The line break after the header, so that records have the file's line numbers.
+fn body_start(bytes: &[u8]) -> usize {
+    memchr::memchr(b'\n', bytes).unwrap_or(0)
+}
+
+fn parse(path: PathBuf, bytes: &[u8]) -> Result<SyncedRecords> {
+    let (first_line, body) = bytes.split_at(body_start(bytes));
     let header: Value = serde_json::from_slice(first_line).unwrap_or_default();
     ensure!(
         header["formatVersion"].as_u64() <= Some(FORMAT_VERSION),
-        fault("were stored by a newer kopsdex")
+        fault(&path, "were stored by a newer kopsdex")
     );
     let header = serde_json::from_value(header)
         .ok()
         .filter(|header: &Header| header.crc32 == crc32fast::hash(&body[1..]));
-    let header = header.with_context(|| fault("are corrupt"))?;
-    let mut records = RecordSet::default();
-    records.read(&path.display().to_string(), &String::from_utf8_lossy(body));
-    Ok(Some(SyncedRecords { header, records, path }))
+    let header = header.with_context(|| fault(&path, "are corrupt"))?;
+    let records = RecordSet::of_text(&path.display().to_string(), &String::from_utf8_lossy(body));
+    Ok(SyncedRecords { header, records, path })
 }
 
 /// Returns the copy now stored, and whether it had to be downloaded.
@@ -97,6 +131,9 @@ pub fn sync(folder: &DataFolder, watcher: Watcher) -> Result<(SyncedRecords, boo
         writeln!(out, "{}", serde_json::to_string(&header)?)?;
         out.write_all(&body)
     })?;
+    // Now, so that the next start need not make the digest.
+    digest_file::try_remove(folder);
+    layer(folder)?;
     Ok((SyncedRecords { header, records, path }, true))
 }
 
@@ -104,6 +141,7 @@ pub fn sync(folder: &DataFolder, watcher: Watcher) -> Result<(SyncedRecords, boo
 pub fn remove(folder: &DataFolder) -> Result<bool> {
     let path = folder.join(FILE_NAME)?;
     let exists = path.exists();
+    digest_file::try_remove(folder);
     if exists {
         fs::remove_file(&path).with_context(|| format!("cannot remove {}", path.display()))?;
     }

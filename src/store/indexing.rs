@@ -1,4 +1,4 @@
-//! Getting a kops version's source from wherever the user says, and storing its index.
+//! Getting a program's source from wherever the user says, and storing its index.
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 
 use super::{DataFolder, Progress, Watcher, http, indexes};
+use crate::history::Release;
 use crate::index::trees::{archive, folder, git};
-use crate::index::{self, About, FileSink};
+use crate::index::{self, About, FileSink, KOPS};
 use crate::message::version;
 
 /// GitHub's archive of kops has about 35 MB.
@@ -37,15 +38,36 @@ pub fn run(
     from: Option<&Path>,
     watcher: Watcher,
 ) -> Result<(About, PathBuf)> {
+    // A minor is no tag, so it stands for its last patch. For a folder it is only a name.
+    let release = name.and_then(Release::named).filter(|_| from.is_none_or(git::is_clone));
+    let is_minor = name.is_some_and(|name| version::parse(name).is_none());
+    let name = release.filter(|_| is_minor).map(Release::name).or(name);
+    build(data, KOPS, name.filter(|name| *name != "latest" || from.is_some()), from, watcher)
+}
+
+/// The same for any Go program; its index replaces the one it had.
+pub fn run_for(
+    data: &DataFolder,
+    program: &str,
+    name: Option<&str>,
+    from: &Path,
+    watcher: Watcher,
+) -> Result<(About, PathBuf)> {
+    build(data, indexes::checked_program(program)?, name, Some(from), watcher)
+}
+
+fn build(
+    data: &DataFolder,
+    program: &str,
+    name: Option<&str>,
+    from: Option<&Path>,
+    watcher: Watcher,
+) -> Result<(About, PathBuf)> {
     data.path()?;
-    let name = name
-        .filter(|name| *name != "latest" || from.is_some())
-        .map(indexes::checked_name)
-        .transpose()?;
-    let (name, tree) = locate(name, from)?;
-    let index = index::build(&name, |sink| {
+    let (name, tree) = locate(program, name.map(indexes::checked_name).transpose()?, from)?;
+    let index = index::build(program, &name, |sink| {
         let mut files = 0;
-        read(&tree, &name, watcher, &mut |file| {
+        read(&tree, &format!("{program} has a version {name}"), watcher, &mut |file| {
             files += 1;
             watcher(Progress::Parsed { files })?;
             sink(file)
@@ -56,7 +78,11 @@ pub fn run(
     Ok((index.about, path))
 }
 
-fn locate(name: Option<String>, from: Option<&Path>) -> Result<(String, Tree<'_>)> {
+fn locate<'a>(
+    program: &str,
+    name: Option<String>,
+    from: Option<&'a Path>,
+) -> Result<(String, Tree<'a>)> {
     let Some(place) = from else {
         let name = name.map_or_else(latest_release, Ok)?;
         let folder =
@@ -69,19 +95,19 @@ fn locate(name: Option<String>, from: Option<&Path>) -> Result<(String, Tree<'_>
     };
     let text = place.to_string_lossy();
     let (found_name, tree) = if http::is_web_address(&text) {
-        (name_of_archive(&text), Tree::Download(vec![text.into()]))
+        (name_of_archive(program, &text), Tree::Download(vec![text.into()]))
     } else if !place.is_dir() {
         ensure!(
             place.exists(),
             "{} does not exist; --from takes a git clone, a folder, a .tar.gz or its http(s) address",
             http::shown(&text)
         );
-        (name_of_archive(&text), Tree::Archive(place))
+        (name_of_archive(program, &text), Tree::Archive(place))
     } else if !git::is_clone(place) {
         let folder_name =
             || Some(place.canonicalize().ok()?.file_name()?.to_string_lossy().into_owned());
         (
-            folder::declared_version(place).or_else(|| name_of_archive(&folder_name()?)),
+            folder::declared_version(place).or_else(|| name_of_archive(program, &folder_name()?)),
             Tree::Folder(place, None),
         )
     } else if name.is_none() && git::has_work_tree(place) {
@@ -98,17 +124,18 @@ fn locate(name: Option<String>, from: Option<&Path>) -> Result<(String, Tree<'_>
 }
 
 /// `v1.30.4` for `.../kops-1.30.4.tar.gz`.
-fn name_of_archive(place: &str) -> Option<String> {
+fn name_of_archive(program: &str, place: &str) -> Option<String> {
     let file = place.split(['?', '#']).next()?.rsplit(['/', '\\']).next()?;
     Some(
         file.trim_end_matches(".tar.gz")
             .trim_end_matches(".tgz")
-            .trim_start_matches("kops-")
+            .trim_start_matches(&format!("{program}-"))
             .into(),
     )
 }
 
-fn read(tree: &Tree, name: &str, watcher: Watcher, sink: FileSink) -> Result<Option<String>> {
+/// `if_missing` is what the user should check if a download is not there.
+fn read(tree: &Tree, if_missing: &str, watcher: Watcher, sink: FileSink) -> Result<Option<String>> {
     match tree {
         Tree::Folder(path, commit) => folder::read(path, sink).map(|()| commit.clone()),
         Tree::Commit(clone, commit) => {
@@ -128,10 +155,7 @@ fn read(tree: &Tree, name: &str, watcher: Watcher, sink: FileSink) -> Result<Opt
                     return read.with_context(|| format!("cannot index {}", http::shown(url)));
                 }
             }
-            bail!(
-                "{} answered 404 Not Found; check that kops has a version {name}",
-                http::shown(&urls[0])
-            )
+            bail!("{} answered 404 Not Found; check that {if_missing}", http::shown(&urls[0]))
         }
     }
 }

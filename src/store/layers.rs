@@ -8,8 +8,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use walkdir::WalkDir;
 
-use super::{DataFolder, errlookup, indexes};
+use super::indexes::{self, Stored};
+use super::{DataFolder, choice, errlookup};
 use crate::catalog::{Catalog, Layers, RecordSet};
+use crate::history::Releases;
 use crate::sources::text_of_file;
 
 /// An export of a whole kops version has about 17 MB.
@@ -20,38 +22,62 @@ const MAX_FOLDER_DEPTH: usize = 16;
 #[derive(Clone, Debug)]
 pub struct CatalogRequest {
     pub folder: DataFolder,
-    /// `None` for the selected index.
+    /// The user's kops: a release, a minor or an indexed version.
     pub kops: Option<String>,
     pub data: Vec<PathBuf>,
+    /// An index to load in place of the usual one. It says nothing of which kops the user has.
+    index: Option<String>,
 }
 
 impl CatalogRequest {
+    pub fn new(folder: DataFolder, kops: Option<String>, data: Vec<PathBuf>) -> Self {
+        Self { folder, kops, data, index: None }
+    }
+
+    pub fn with_index(&self, version: String) -> Self {
+        Self { index: Some(version), ..self.clone() }
+    }
+
+    /// With a stored index that is nearer to `releases` than the selected one, unless the user chose.
+    pub fn with_index_for(&self, releases: &Releases) -> Option<Self> {
+        (self.kops.is_none() && self.index.is_none()).then_some(())?;
+        Some(self.with_index(choice::better_for(&self.folder, releases)?.version))
+    }
+
+    /// The index of kops that is loaded.
+    pub fn kops_index(&self) -> Result<Option<Stored>> {
+        match (&self.index, &self.kops) {
+            (Some(version), _) => indexes::find(&self.folder, version).map(Some),
+            (None, Some(name)) => choice::for_name(&self.folder, name),
+            (None, None) => Ok(indexes::selected(&self.folder)),
+        }
+    }
+
+    /// Whether `--kops` is the very name of a stored index.
+    pub fn names_an_index(&self) -> bool {
+        self.kops.as_ref().is_some_and(|name| indexes::find(&self.folder, name).is_ok())
+    }
+
     /// Fails only for something that was asked for by name and does not exist.
     pub fn load(&self) -> Result<Catalog> {
         self.load_with(&self.user_paths())
     }
 
     pub fn load_with(&self, user_paths: &[PathBuf]) -> Result<Catalog> {
-        let stored = match &self.kops {
-            Some(name) => Some(indexes::find(&self.folder, name)?),
-            None => indexes::selected(&self.folder),
-        };
-        let (mut layers, (index, synced, user)) = crate::parallel::join(Layers::built_in, || {
-            (
-                stored.map(|stored| stored.open()).transpose(),
-                errlookup::load(&self.folder),
-                read_records(user_paths),
-            )
-        });
+        let stored = self.kops_index()?.into_iter().chain(indexes::programs(&self.folder));
+        let ((mut layers, synced), (opened, user)) = crate::parallel::join(
+            || (Layers::built_in(), errlookup::layer(&self.folder)),
+            || (Vec::from_iter(stored.map(|stored| stored.open())), read_records(user_paths)),
+        );
         layers.user = user?;
-        match index {
-            Ok(index) => layers.indexes.extend(index),
-            Err(fault) => layers.warnings.push(format!("{fault:#}")),
+        for index in opened {
+            match index {
+                Ok(index) => layers.indexes.push(index),
+                Err(fault) => layers.warnings.push(format!("{fault:#}")),
+            }
         }
         match synced {
-            Ok(synced) => {
-                layers.errlookup = synced.map(|synced| synced.records).unwrap_or_default()
-            }
+            Ok(synced) => layers.errlookup = synced,
             Err(fault) => layers.warnings.push(format!("{fault:#}")),
         }
         Ok(Catalog::new(layers))

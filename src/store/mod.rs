@@ -2,12 +2,16 @@
 //!
 //! ```text
 //! indexes/VERSION.index    see index/file_format.rs
+//! programs/NAME.index      the same, of another Go program
 //! settings.json            the selected version
 //! errlookup.jsonl          a header line, then ErrLookup's file as it came
+//! errlookup.digest         derived from it; see digest_file.rs
 //! records/                 the user's own; never written to
 //! ```
 
 pub mod atomic;
+mod choice;
+mod digest_file;
 pub mod errlookup;
 pub mod http;
 pub mod indexes;

@@ -43,6 +43,62 @@ fn synced_records_match_real_output_and_keep_unknown_fields() {
     assert!(machine.run(&["export"]).ok().contains(r#""addedLater":{"a":1}"#));
 }
 
+/// Enough of them for a digest, of every kind.
+fn synced_many() -> Machine {
+    let mut records: Vec<_> = (0..80)
+        .map(|n| {
+            json!({"id": format!("{n:016x}"), "errorMessage": format!("roller {n} is dry: %w"),
+                "errorCode": format!("E{n}"), "filePath": "pkg/röller.go", "lineNumber": n + 1,
+                "sourceCode": "é".repeat(500), "solutions": [format!("Wet number {n}.")],
+                "severity": "warning", "tags": ["a", "b"], "addedLater": n})
+        })
+        .collect();
+    records.extend([
+        json!({"errorMessage": "no tray", "messagePattern": "tray \\d+ is gone"}),
+        json!({"id": format!("{:016x}", 7), "documentation": "Changed."}),
+        json!({"slug": "tray", "pattern": "tray fell", "solution": "Pick it up."}),
+    ]);
+    let machine = Machine::new();
+    publish_manifest(&machine, 2, "one");
+    machine.server.serve(RECORDS, [Reply::ok(format!("{:#}", json!({"records": records})))]);
+    machine.run(&["sync"]).ok();
+    machine
+}
+
+#[test]
+fn the_digest_changes_no_answer_and_is_made_again_when_it_is_of_no_use() {
+    let machine = synced_many();
+    let digest = || std::fs::read(machine.path("home/errlookup.digest")).unwrap();
+    let whole = digest();
+    let mut flipped = whole.clone();
+    flipped[whole.len() / 2] ^= 1;
+    let text = "Error: roller 7 is dry: tray fell\nError: tray 3 is gone";
+    for (command, useless) in
+        [(&["export"][..], &b"kopsdex-digest 2\n"[..]), (&["explain", "--json", text], &flipped)]
+    {
+        let through_digest = machine.run(command).ok();
+        machine.write("home/errlookup.digest", useless);
+        assert!(machine.run(command).ok() == through_digest && digest() == whole);
+        assert!(through_digest.contains("Wet number 7."));
+    }
+    machine.run(&["sources", "remove", "errlookup"]).ok();
+    assert!(machine.files("home").is_empty());
+}
+
+#[test]
+fn a_digest_hides_no_damage_to_the_records() {
+    let machine = synced_many();
+    let path = machine.path("home/errlookup.jsonl");
+    let synced_at = path.metadata().unwrap().modified().unwrap();
+    let damaged = std::fs::read_to_string(&path).unwrap().replace("number 7.", "number 8.");
+    machine.write("home/errlookup.jsonl", damaged);
+    assert!(machine.run(&["show", "e7"]).err.contains("are corrupt"));
+    std::fs::File::options().write(true).open(&path).unwrap().set_modified(synced_at).unwrap();
+    assert!(!machine.run(&["show", "e7"]).ok().contains("Wet number"));
+    assert!(machine.run(&["sync"]).ok().starts_with("Synced 83 records"));
+    assert!(machine.run(&["show", "e7"]).ok().contains("Wet number 7."));
+}
+
 #[test]
 fn gzip_is_asked_for_and_its_unpacked_size_is_limited() {
     let gzip = |text: String| {

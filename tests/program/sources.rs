@@ -79,6 +79,43 @@ fn versions_are_listed_selected_and_removed() {
 }
 
 #[test]
+fn a_release_without_its_index_takes_its_minors_or_else_the_selected_one() {
+    let machine = Machine::new();
+    machine.run(&["search", "--kops", "1.28", "user-data"]).ok();
+    for version in ["1.28.1", "1.28.4", "1.99.0"] {
+        machine.run(&["index", version, "--from", SOURCE]).ok();
+    }
+    let indexed = ["1.28.1", "1.28", "v1.28.2", "1.30.4", "1.99.0"].map(|name| {
+        machine.run(&["show", INDEXED_SLUG, "--json", "--kops", name]).json()["kopsVersion"].clone()
+    });
+    assert_eq!(indexed, ["v1.28.1", "v1.28.4", "v1.28.4", "v1.99.0", "v1.99.0"]);
+    machine.run(&["search", "--kops", "1.28.99"]).fails_with("kops v1.28.99 is not indexed");
+}
+
+#[test]
+fn another_programs_index_is_loaded_listed_and_removed_beside_kopss() {
+    let machine = Machine::indexed();
+    let source = "package a\nimport \"errors\"\nvar e = errors.New(\"the easel has tipped over\")";
+    machine.write("easel-2.0.0/a.go", source);
+    let index = |name| machine.run(&["index", "--program", name, "--from", "easel-2.0.0"]);
+    assert!(index("easel").ok().starts_with("Indexed easel v2.0.0: 1 error site"));
+    for name in ["../easel", "errlookup"] {
+        index(name).fails_with("cannot be a program's name");
+    }
+    machine.run(&["index", "--program", "easel"]).fails_with("--from");
+    let site = machine.run(&["show", "the-easel-has-tipped-over", "--json"]).json();
+    assert_eq!((&site["repo"], &site["sourceCode"]), (&"easel".into(), &source.into()));
+    let table = machine.run(&["sources"]).ok();
+    assert!(table.contains("*  v1.99.0 ") && table.contains("*  easel "), "{table}");
+
+    machine.write("home/programs/easel.index", "");
+    let damaged = machine.run(&["show", INDEXED_SLUG]);
+    assert!(damaged.code == 0 && damaged.err.contains("`kopsdex index --program easel --from"));
+    assert_eq!(machine.run(&["sources", "remove", "easel"]).ok(), "Removed the index of easel.\n");
+    machine.run(&["show", INDEXED_SLUG]).ok();
+}
+
+#[test]
 fn a_damaged_or_newer_index_is_named_with_its_mend_and_the_rest_still_works() {
     let machine = Machine::indexed();
     let whole = std::fs::read(machine.path("home/indexes/v1.99.0.index")).unwrap();

@@ -1,6 +1,7 @@
 //! Record files in any container: an envelope, an array, JSON Lines, or objects one after another.
 //! A bad record costs only itself.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use serde_json::Deserializer;
@@ -18,6 +19,8 @@ pub struct Origin {
     pub file: Arc<str>,
     pub line: usize,
     pub column: usize,
+    /// Its place in the text that was read; empty where that is not known.
+    pub bytes: Range<usize>,
 }
 
 impl std::fmt::Display for Origin {
@@ -26,7 +29,7 @@ impl std::fmt::Display for Origin {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct RecordSet {
     /// Boxed, as a record is large and gets moved several times at every start.
     pub records: Vec<(Box<Record>, Origin)>,
@@ -84,10 +87,11 @@ impl<'a> Scan<'a> {
 
     /// Reads the value that `text` begins with, and returns what follows it.
     fn value(&mut self, text: &'a str, depth: usize) -> &'a str {
-        let origin = self.locate(text);
+        let mut origin = self.locate(text);
         let mut stream = Deserializer::from_str(text).into_iter::<Object>();
         match stream.next() {
             Some(Ok(object)) => {
+                origin.bytes.end += stream.byte_offset();
                 self.accept(object, origin, depth);
                 &text[stream.byte_offset()..]
             }
@@ -136,7 +140,12 @@ impl<'a> Scan<'a> {
             (line, line_start) = (line + 1, from + newline + 1);
         }
         self.counted = (offset, line, line_start);
-        Origin { file: self.file.clone(), line, column: offset - line_start + 1 }
+        Origin {
+            file: self.file.clone(),
+            line,
+            column: offset - line_start + 1,
+            bytes: offset..offset,
+        }
     }
 }
 

@@ -9,7 +9,6 @@ use regex::Regex;
 use super::names::Names;
 use crate::history::releases::Releases;
 use crate::history::table::Kind;
-use crate::index::selection;
 use crate::index::trees::SourceFile;
 
 const ROOT: &str = "kops";
@@ -43,8 +42,13 @@ pub struct Declared {
     is_nested: bool,
 }
 
+/// The reference page of one subcommand.
+pub fn is_command_doc(path: &str) -> bool {
+    path.starts_with("docs/cli/kops") && path.ends_with(".md")
+}
+
 pub fn read(file: &SourceFile) -> Option<Source> {
-    if selection::is_command_doc(&file.path) {
+    if is_command_doc(&file.path) {
         return Some(page(file));
     }
     let is_command = ["cmd/kops/", "pkg/commands/"].iter().any(|top| file.path.starts_with(top));

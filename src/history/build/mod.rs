@@ -88,7 +88,7 @@ fn docs_page(path: &str) -> Option<&str> {
 }
 
 fn is_read(path: &str) -> bool {
-    selection::is_program_source(path) || selection::is_command_doc(path)
+    selection::is_program_source(path) || cobra::is_command_doc(path)
 }
 
 fn is_wanted(path: &str) -> bool {

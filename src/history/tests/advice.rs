@@ -83,6 +83,16 @@ fn drops_a_step_that_the_release_cannot_follow() {
 }
 
 #[test]
+fn keeps_a_step_that_upgrades_first_or_that_the_history_cannot_judge() {
+    for (step, name) in
+        [("Upgrade kops and set `spec.warmPool`.", "1.18"), ("Set `spec.networkCIDR`.", "1.4")]
+    {
+        assert_eq!(fit(step, name).as_deref(), Some(step));
+        assert_eq!(faults_in(step, release(name)), [""; 0]);
+    }
+}
+
+#[test]
 fn names_each_fault() {
     let step = "`kops paint`, `kops get ig --wet`, `kops reconcile cluster`, `spec.kubelet.hue`";
     let faults = faults_in(step, release("1.30.4"));

@@ -83,7 +83,7 @@ impl Jobs {
     }
 
     fn load(&self, version: String) -> Result<Arc<Library>> {
-        let catalog = CatalogRequest { kops: Some(version), ..self.request.clone() }.load()?;
+        let catalog = self.request.with_index(version).load()?;
         if catalog.index().is_none() {
             bail!("{}", catalog.warnings.join("\n"));
         }
