@@ -7,12 +7,24 @@ mod columns;
 mod identity;
 #[path = "src/catalog/literals.rs"]
 mod literals;
+#[allow(dead_code)]
+#[path = "src/search"]
+mod search {
+    pub mod builder;
+    pub mod document;
+    pub mod segment;
+    pub mod words;
+}
 
+use std::collections::HashMap;
 use std::error::Error;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use columns::Column;
+use search::builder::Builder;
+use search::document;
+use search::segment::Field;
 use serde_json::Value;
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
@@ -30,6 +42,7 @@ fn main() -> Result<()> {
     let (messages, corrections): (Vec<_>, Vec<_>) =
         read("records")?.into_iter().partition(|asset| asset.json.get("errorMessage").is_some());
     let tables = [("messages", messages), ("causes", read("causes")?), ("bugs", read("bugs")?)];
+    write_search_index(tables.iter().flat_map(|(_, assets)| assets), &out.join("search"))?;
     for (name, assets) in tables {
         write_table(&assets, &out.join(name))?;
     }
@@ -73,6 +86,36 @@ fn write_table(assets: &[Asset], path: &Path) -> Result<()> {
     }
     fs::write(path.with_extension("text"), text)?;
     Ok(fs::write(path.with_extension("offsets"), offsets)?)
+}
+
+/// One document an asset, numbered as `Catalog::compiled_numbers` expects.
+fn write_search_index<'a>(assets: impl Iterator<Item = &'a Asset>, path: &Path) -> Result<()> {
+    let (vocabulary, common) = (knowledge("search-words")?, knowledge("common-failures")?);
+    let common = common.as_array().into_iter().flatten();
+    let symptoms: HashMap<String, String> =
+        common.map(|failure| (plain(&failure["slug"]), plain(&failure["symptoms"]))).collect();
+    let mut builder = Builder::new(document::texts(&vocabulary["stop"]));
+    for (number, asset) in assets.enumerate() {
+        let slug = cell(asset, Column::Slug);
+        let suffixed = identity::suffixed(&slug, &cell(asset, Column::Id));
+        let own = symptoms.get(&suffixed).or(symptoms.get(&slug));
+        let own = own.into_iter().flat_map(|text| text.split("; "));
+        let lines = document::lines(&asset.json).into_iter();
+        let lines = lines.chain(own.map(|text| (Field::Symptom, text.into())));
+        for (line, (field, text)) in lines.enumerate() {
+            builder.add(number, field, line, &text);
+        }
+    }
+    let segment = builder.finish();
+    fs::write(path.with_extension("words"), &*segment.words)?;
+    fs::write(path.with_extension("starts"), segment.starts)?;
+    Ok(fs::write(path.with_extension("postings"), segment.postings)?)
+}
+
+fn knowledge(name: &str) -> Result<Value> {
+    let file = format!("assets/knowledge/{name}.json");
+    let parsed = serde_json::from_slice(&fs::read(&file)?);
+    Ok(parsed.map_err(|error| format!("{file} is not valid JSON: {error}"))?)
 }
 
 fn cell(asset: &Asset, column: Column) -> String {

@@ -22,6 +22,7 @@ mod knowledge;
 mod message;
 mod parallel;
 mod present;
+#[allow(dead_code, unused_imports, reason = "the browser does not use all of it yet")]
 mod search;
 mod sources;
 mod store;

@@ -1,11 +1,15 @@
 //! A site, a cause or a known bug, as lists, search and `export` see them alike.
 
+use std::borrow::Cow;
+
 use super::advice::Advice;
 use super::bug::KnownBug;
 use super::cause::Cause;
-use super::layer::BUILT_IN_CREDIT;
+use super::layer::{self, BUILT_IN_CREDIT, Body, Layer};
 use super::records::{BugFields, CauseFields, Record, SCHEMA_VERSION};
+use super::signature::Signature;
 use super::site::Site;
+use super::table::{BUGS, CAUSES, MESSAGES};
 use crate::message::Severity;
 use crate::message::identity::REPO;
 use crate::message::scope::Scope;
@@ -51,6 +55,53 @@ impl<'a> Entry<'a> {
             Subject::Site(site) => site.message(),
             Subject::Cause(cause) => &cause.title,
             Subject::Bug(bug) => bug.title(),
+        }
+    }
+
+    /// What a list calls it: the diagnosis, or for a site that has none its format string.
+    pub fn title(self) -> Cow<'a, str> {
+        match self.site().map(Site::title) {
+            Some(None) => self.message().into(),
+            Some(Some(title)) => Self::readable(title),
+            None => Self::readable(self.message()),
+        }
+    }
+
+    /// Advice with `<name>` for each placeholder, since a list has no values to put in.
+    pub fn readable(text: &str) -> Cow<'_, str> {
+        if text.contains("{{") { super::steps::fill(text, &[]).text.into() } else { text.into() }
+    }
+
+    pub fn signature(self) -> Option<&'a Signature> {
+        match self.subject {
+            Subject::Site(_) => None,
+            Subject::Cause(cause) => Some(&cause.signature),
+            Subject::Bug(bug) => Some(&bug.signature),
+        }
+    }
+
+    /// Highest precedence first. A known bug has none.
+    fn bodies(self) -> impl Iterator<Item = &'a Body> {
+        let of_site = self.site().into_iter().flat_map(|site| {
+            site.table.rows[site.row].advice.iter().map(move |at| &site.table.supplied[*at].body)
+        });
+        let of_cause = if let Subject::Cause(cause) = self.subject { &*cause.bodies } else { &[] };
+        of_site.chain(of_cause)
+    }
+
+    pub fn has_layer(self, layer: Layer) -> bool {
+        self.bodies().any(|body| body.layer() == layer)
+    }
+
+    /// What its layers' authors wrote, without the cost of its identity and its source.
+    pub fn written(self) -> Record {
+        match self.subject {
+            Subject::Bug(bug) => {
+                let mut record = fields_of_bug(bug);
+                record.cause.pattern = Some(bug.signature.pattern.to_string());
+                record
+            }
+            _ => layer::merged(self.bodies()),
         }
     }
 
@@ -114,6 +165,28 @@ impl<'a> Entry<'a> {
             schema_version: SCHEMA_VERSION,
             ..record
         }
+    }
+}
+
+/// `build.rs` numbers the built-in messages, then the causes, then the known bugs.
+impl super::Catalog {
+    pub fn compiled_count() -> usize {
+        MESSAGES.rows().len() + CAUSES.rows().len() + BUGS.rows().len()
+    }
+
+    /// By row: the number of its built-in advice.
+    pub fn compiled_numbers(&self) -> Vec<Option<usize>> {
+        let is_compiled = |body: &Body| matches!(body, Body::Compiled(_));
+        // Each table is taken whole and in its order.
+        let supplied = &self.sites.supplied;
+        let first = supplied.iter().position(|item| is_compiled(&item.body)).unwrap_or(0);
+        let sites = self.sites.rows.iter().map(|row| {
+            row.advice.iter().find(|at| is_compiled(&supplied[**at].body)).map(|at| at - first)
+        });
+        let causes = self.causes.iter().zip(MESSAGES.rows().len()..);
+        let causes = causes.map(|(cause, at)| cause.bodies.iter().any(is_compiled).then_some(at));
+        let bugs = (MESSAGES.rows().len() + CAUSES.rows().len()..).take(self.bugs.len());
+        sites.chain(causes).chain(bugs.map(Some)).collect()
     }
 }
 

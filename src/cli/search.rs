@@ -6,7 +6,7 @@ use super::document::{ACCENT, DIM, PLAIN};
 use super::loading::load;
 use super::outcome::Outcome;
 use super::output::{Output, say};
-use crate::search::Searcher;
+use crate::search::{Results, Searcher};
 use crate::store::layers::CatalogRequest;
 use crate::text::one_line;
 
@@ -18,7 +18,10 @@ pub fn run(
     out: &mut Output,
 ) -> Result<Outcome> {
     let catalog = load(request)?;
-    let rows = Searcher::new(catalog.clone()).search(query);
+    let Results { rows, note, .. } = Searcher::new(catalog.clone()).search(query);
+    if let Some(note) = note {
+        anyhow::bail!("{note}");
+    }
     let entries = rows.iter().take(limit.unwrap_or(usize::MAX)).map(|row| catalog.entry(*row));
     if is_json {
         out.json(&entries.map(|entry| entry.record()).collect::<Vec<_>>(), true)?;

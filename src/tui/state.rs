@@ -110,6 +110,8 @@ pub struct State {
     pub query: TextArea<'static>,
     /// Catalog rows.
     pub hits: Vec<usize>,
+    /// Why each of `hits` matched.
+    pub found: crate::search::Results,
     pub selected_hit: usize,
     /// Tags offered for the `#word` being typed, with their counts.
     pub offered_tags: Vec<(String, usize)>,
@@ -168,6 +170,7 @@ impl State {
             overlay: None,
             query: text_box(&crate::text::one_line(query)),
             hits: Vec::new(),
+            found: <_>::default(),
             selected_hit: 0,
             offered_tags: Vec::new(),
             selected_tag: 0,
@@ -258,7 +261,8 @@ impl State {
             .flat_map(|typed| searcher.tags(typed))
             .map(|(tag, count)| (tag.into(), count))
             .collect();
-        self.hits = searcher.search(self.query_text());
+        self.found = searcher.search(self.query_text());
+        self.hits = std::mem::take(&mut self.found.rows);
         (self.selected_hit, self.selected_tag) = (0, 0);
         self.show_selection();
     }

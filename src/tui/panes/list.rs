@@ -14,7 +14,6 @@ use crate::decode::{Finding, MatchKind};
 use crate::message::scope::file_name_of;
 use crate::present::finding::{headline, own_values};
 use crate::present::shortened;
-use crate::search::Field;
 use crate::text::{counted, grouped, one_line};
 use crate::tui::findings::Part;
 use crate::tui::state::{Focus, State, View};
@@ -142,45 +141,29 @@ fn item_lines(state: &State, item: usize, width: usize, style: Style) -> Vec<Spa
 }
 
 fn record_lines(state: &State, row: usize, width: usize, style: Style) -> Vec<Spans> {
-    let (theme, searcher, query) = (&state.theme, &state.library.searcher, state.query_text());
-    let entry = state.library.catalog.entry(row);
-    let highlighted = |field: Field, text: &str, width: usize, style: Style| -> Spans {
-        let whole = one_line(&shortened(text, MAX_SHOWN_CHARS));
-        let matched = searcher.highlights(query, row, field, &whole);
+    let (theme, entry) = (&state.theme, state.library.catalog.entry(row));
+    let highlighted = |text: &str, matched: &[usize], width: usize, style: Style| -> Spans {
         let style_at = |position: usize| {
             if matched.contains(&position) { style.patch(theme.matched) } else { style }
         };
-        fitted(&whole, width)
+        fitted(text, width)
             .chars()
             .enumerate()
             .map(|(position, c)| Span::styled(c.to_string(), style_at(position)))
             .collect()
     };
-    let matched = searcher.matched_fields(query, row);
-    let place = if matched.contains(&Field::Path) {
-        entry.file_path()
-    } else {
-        file_name_of(entry.file_path())
-    };
-    let mut notes = [
-        (Field::Tags, entry.tags().join(" · ")),
-        (Field::Path, place_label(place, entry.line())),
-        (Field::Slug, entry.slug().into()),
-    ];
-    // What matched comes first, so that it is seen.
-    notes.sort_by_key(|(field, _)| !matched.contains(field));
-    let mut second = vec![Span::styled(if entry.has_advice() { "✓ " } else { "  " }, theme.string)];
-    for (field, text) in notes.iter().filter(|(field, text)| {
-        !text.is_empty() && (*field != Field::Slug || matched.contains(field))
-    }) {
-        let room = width.saturating_sub(second.iter().map(Span::width).sum());
-        if room > 6 {
-            second.extend(
-                highlighted(*field, text, room, theme.faint).into_iter().chain([Span::raw("  ")]),
-            );
+    let (note, matched) = match state.found.reason(entry) {
+        Some(reason) => (reason.excerpt, reason.positions),
+        None => {
+            let tags = one_line(&state.library.searcher.telling_tags(entry).join(" · "));
+            let place = one_line(&place_label(file_name_of(entry.file_path()), entry.line()));
+            (format!("{tags}  {place}").trim().into(), Vec::new())
         }
-    }
-    vec![highlighted(Field::Message, entry.message(), width, style), second]
+    };
+    let mut second = vec![Span::styled(if entry.has_advice() { "✓ " } else { "  " }, theme.string)];
+    second.extend(highlighted(&note, &matched, width.saturating_sub(2), theme.faint));
+    let title = one_line(&shortened(&entry.title(), MAX_SHOWN_CHARS));
+    vec![highlighted(&title, &state.found.highlights(&title), width, style), second]
 }
 
 fn finding_lines(

@@ -1,0 +1,116 @@
+//! Scores the rows of a catalog for the words of a query.
+
+use super::corpus::Corpus;
+use super::facets::{Facets, tagged_cloud};
+use super::knowledge::WEIGHTS;
+use super::query::{Key, Query};
+use super::repeats::{self, Hit};
+use super::score::{self, Occurrence};
+use super::segment::{Field, Posting};
+use super::standing::Standings;
+use super::terms::Term;
+use super::{filters, scattered};
+use crate::catalog::{Catalog, Entry};
+use crate::knowledge::clouds;
+
+/// Above any score that words can reach.
+const NAMED: f32 = 1000.0;
+/// Below any.
+const UNSCORED: f32 = 1e-6;
+const SHORTEST_NAME: usize = 8;
+const MAX_SCATTERED_WORDS: usize = 3;
+const MAX_SCATTERED_BYTES: usize = 64;
+
+pub struct Ranking<'a> {
+    pub catalog: &'a Catalog,
+    pub corpus: &'a Corpus,
+    pub facets: &'a Facets,
+    pub standings: &'a Standings,
+    pub query: &'a Query<'a>,
+    pub terms: &'a [Term<'a>],
+}
+
+/// The terms that no entry has as typed, by number.
+pub fn scattered_words<'a>(terms: &'a [Term]) -> impl Iterator<Item = (usize, &'a str)> {
+    let unknown = terms.iter().enumerate().filter(|(_, term)| !term.is_known);
+    let words = unknown.map(|(number, term)| (number, term.typed.as_str()));
+    words.filter(|(_, it)| (3..=MAX_SCATTERED_BYTES).contains(&it.len())).take(MAX_SCATTERED_WORDS)
+}
+
+impl Ranking<'_> {
+    /// Of the rows that `kept` allows, best first.
+    pub fn rows(&self, kept: &[bool]) -> Vec<usize> {
+        let fits = score::fits(self.terms, self.scattered(), self.corpus.size);
+        let typed_clouds = self.terms.iter().filter_map(|term| clouds::of_path_word(&term.typed));
+        let filtered = self.query.wanted(Key::Cloud).find_map(filters::cloud_named);
+        let names_cloud = typed_clouds.count() > 0 || filtered.is_some();
+        let name = self.name();
+        let mut scored = Vec::new();
+        for entry in self.catalog.entries().filter(|entry| kept[entry.row]) {
+            let own = self.corpus.documents[entry.row].into_iter().flatten();
+            let fit = own.map(|it| fits[it as usize]).max_by(|a, b| a.score.total_cmp(&b.score));
+            let fit = fit.unwrap_or_default();
+            let named = name.as_ref().map_or(0.0, |name| named(entry, name));
+            // What `'exact` finds need not be a word.
+            let is_asked_for = named > 0.0 || self.query.words.is_empty();
+            if fit.score == 0.0 && !is_asked_for {
+                continue;
+            }
+            let cloud = match tagged_cloud(entry) {
+                Some(own) if Some(own) == filtered => WEIGHTS.standing.filtered_cloud,
+                Some(own) if !names_cloud => WEIGHTS.unnamed_cloud.get(own).map_or(1.0, |it| *it),
+                _ => 1.0,
+            };
+            // Of the sites that share advice, the one that it was written for.
+            let is_borrowed = entry.site().is_some_and(|site| !site.is_documented_here());
+            let factor = self.standings.factor(entry) * cloud - UNSCORED * f32::from(is_borrowed);
+            let score = fit.score.max(UNSCORED) * factor * (1.0 + named) + named.floor() * NAMED;
+            scored.push((Hit { row: entry.row, score }, fit.has_every_word || is_asked_for));
+        }
+        let best = scored.iter().map(|(hit, _)| hit.score).fold(0.0, f32::max);
+        let least = best * WEIGHTS.words.partial_cutoff;
+        let good = scored.into_iter().filter(|(hit, is_whole)| *is_whole || hit.score >= least);
+        let mut hits: Vec<Hit> = good.map(|(hit, _)| hit).collect();
+        repeats::rank(self.catalog, &mut hits);
+        hits.into_iter().map(|hit| hit.row).collect()
+    }
+
+    /// The query, if it could be a slug or an id.
+    fn name(&self) -> Option<String> {
+        let [word] = self.query.words[..] else { return None };
+        Some(word.to_lowercase())
+    }
+
+    fn scattered(&self) -> Vec<Occurrence> {
+        let mut found = Vec::new();
+        for (term, word) in scattered_words(self.terms) {
+            let mut add = |row: usize, field: Field, score: f32| {
+                let (term, worth) = (term as u8, score * WEIGHTS.readings.scattered);
+                for document in self.corpus.documents[row].into_iter().flatten() {
+                    let posting = Posting::new(document as usize, field, 0);
+                    found.push(Occurrence { posting, term, worth });
+                }
+            };
+            let slugs = self.catalog.entries().map(|entry| (entry.slug(), entry.row));
+            for (row, score) in scattered::matches(word, slugs) {
+                add(row, Field::Slug, score);
+            }
+            let tags = self.facets.tags(self.catalog).iter().map(|(tag, rows)| (&**tag, rows));
+            for (rows, score) in scattered::matches(word, tags) {
+                rows.iter().for_each(|row| add(*row, Field::Tags, score));
+            }
+        }
+        found
+    }
+}
+
+/// 1 for an entry's slug, its id or a part of its path, and a half for its slug's beginning.
+fn named(entry: Entry, name: &str) -> f32 {
+    let is_long = name.len() >= SHORTEST_NAME;
+    let in_path = name.len() > 3 && name.contains('/') && entry.file_path().contains(name);
+    if entry.slug() == name || in_path || (is_long && entry.id().starts_with(name)) {
+        return 1.0;
+    }
+    let in_slug = is_long && name.contains('-') && entry.slug().starts_with(name);
+    f32::from(in_slug) / 2.0
+}
