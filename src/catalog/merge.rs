@@ -1,8 +1,6 @@
 //! Decides which supplied records belong to which site.
 
-use foldhash::{HashMap, HashSet};
-
-use super::intake::MAX_MERGED;
+use super::grouping::{Group, Grouping};
 use super::layer::Layer;
 use super::supplied::Supplied;
 use crate::index::{Index, KOPS};
@@ -51,28 +49,6 @@ enum Fit {
     Scope,
     Package,
     File,
-}
-
-/// The records of one layer that have one id, highest precedence first.
-#[derive(Default)]
-struct Group {
-    all: Vec<usize>,
-    /// Kept only where there are several.
-    by_line: HashMap<Option<u32>, Vec<usize>>,
-}
-
-impl Group {
-    /// Those that are about `line`, or all if none is.
-    fn at_line(&self, line: Option<u32>) -> Vec<usize> {
-        let first = |positions: &[usize]| positions[..positions.len().min(MAX_MERGED)].to_vec();
-        let Some(named) = self.by_line.get(&line).filter(|_| line.is_some()) else {
-            return first(&self.all);
-        };
-        let mut both =
-            [first(named), self.by_line.get(&None).map_or(Vec::new(), |rest| first(rest))].concat();
-        both.sort_unstable_by(|a, b| b.cmp(a));
-        both
-    }
 }
 
 impl SiteTable {
@@ -131,60 +107,50 @@ impl<'a> Merger<'a> {
     /// Lays one layer over the rows so far.
     fn lay(&mut self, layer: std::ops::Range<usize>) {
         let (table, supplied) = (self.table, &self.table.supplied);
-        let mut by_id: HashMap<&str, Group> = HashMap::default();
-        let mut by_shape: HashMap<u64, Vec<usize>> = HashMap::default();
-        // Reversed, because a later file overrides an earlier one.
-        for position in layer.clone().rev() {
-            by_id.entry(&supplied[position].id).or_default().all.push(position);
-            by_shape.entry(supplied[position].shape).or_default().push(position);
-        }
-        for group in by_id.values_mut().filter(|group| group.all.len() > 1) {
-            for &position in &group.all {
-                group.by_line.entry(supplied[position].line).or_default().push(position);
-            }
-        }
-        let mut absorbed: HashSet<&str> = HashSet::default();
-        let mut unindexed: HashMap<&str, Vec<usize>> = HashMap::default();
+        let grouping = Grouping::new(supplied, layer);
+        // For each group: whether some row stands for it, and those of them that no index has.
+        let mut standing = vec![(false, Vec::new()); grouping.groups.len()];
         for number in 0..self.rows.len() {
             let row = &self.rows[number];
             let names = table.names(row);
-            let attached = if let Some(group) = by_id.get(names.id) {
-                absorbed.insert(names.id);
+            let mut attached = if let Some(group) = grouping.with_id(names.id) {
+                standing[group].0 = true;
                 if let Base::Supplied(_) = row.base {
-                    unindexed.entry(names.id).or_default().push(number);
+                    standing[group].1.push(number);
                 }
-                group.at_line(names.line)
+                grouping.groups[group].at_line(names.line)
             } else if let Some((fit, best)) =
-                by_shape.get(&row.shape).and_then(|same| self.best_fit(row, same))
+                self.best_fit(row, names.path, grouping.with_shape(row.shape))
             {
-                let item = &supplied[best];
-                if stands_in_for(row, item, fit) {
-                    absorbed.insert(&item.id);
-                }
-                by_id[&*item.id].at_line(None)
+                let group = grouping.holding(best);
+                standing[group].0 |= stands_in_for(row, &supplied[best], fit);
+                grouping.groups[group].at_line(None)
             } else {
                 continue;
             };
-            self.rows[number].advice.splice(0..0, attached);
+            attached.extend_from_slice(&row.advice);
+            self.rows[number].advice = attached;
         }
-        for position in layer {
-            let id = &*supplied[position].id;
-            let Some(group) = by_id.remove(id) else { continue };
-            match unindexed.get(id) {
-                Some(existing) => self.place_rows(&group, existing),
-                None if !absorbed.contains(id) => self.place_rows(&group, &[]),
-                None => {}
+        for (group, (has_row, unindexed)) in grouping.groups.iter().zip(standing) {
+            if !has_row || !unindexed.is_empty() {
+                self.place_rows(group, &unindexed);
             }
         }
     }
 
-    fn best_fit(&self, row: &Row, candidates: &[usize]) -> Option<(Fit, usize)> {
-        let path = self.table.names(row).path;
-        let is_other_program = matches!(row.base, Base::Indexed { index, .. }
-            if self.table.indexes[index].about.program != KOPS);
+    fn best_fit(
+        &self,
+        row: &Row,
+        path: &str,
+        candidates: impl Iterator<Item = usize>,
+    ) -> Option<(Fit, usize)> {
+        let is_other_program = || {
+            matches!(row.base, Base::Indexed { index, .. }
+            if self.table.indexes[index].about.program != KOPS)
+        };
         let fit_of = |item: &Supplied| {
             let (own_path, scope) = (&*item.file_path, item.scope());
-            if !scope.covers(row.scope) || (is_other_program && !own_path.is_empty()) {
+            if !scope.covers(row.scope) || (is_other_program() && !own_path.is_empty()) {
                 return None;
             }
             if !own_path.is_empty() && package_of(own_path) == package_of(path) {
@@ -195,26 +161,23 @@ impl<'a> Merger<'a> {
             let is_shared = scope.cloud == row.scope.cloud && scope.daemon == row.scope.daemon;
             (!is_local).then_some(if is_shared { Fit::Scope } else { Fit::Message })
         };
-        let fit_at = |position: &usize| Some((fit_of(&self.table.supplied[*position])?, *position));
-        candidates.iter().filter_map(fit_at).max()
+        let fit_at = |position: usize| Some((fit_of(&self.table.supplied[position])?, position));
+        candidates.filter_map(fit_at).max()
     }
 
     /// Gives an id that no index has one row for each of its lines.
     fn place_rows(&mut self, group: &Group, existing: &[usize]) {
         let supplied: &'a [Supplied] = &self.table.supplied;
-        let mut bases: Vec<usize> = match group.all[..] {
-            [only] => Vec::from_iter(supplied[only].line.map(|_| only)),
-            _ => group.by_line.iter().filter_map(|(line, same)| line.map(|_| same[0])).collect(),
-        };
+        let mut bases = group.best_of_each_line(supplied);
         bases.sort_unstable();
         if existing.is_empty() && bases.is_empty() {
-            let whole = group.all.iter().rev().find(|at| !supplied[**at].is_override);
-            bases.extend(whole.or(group.all.first()));
+            let whole = group.all().iter().find(|at| !supplied[**at].is_override);
+            bases.extend(whole.or(group.all().last()));
         }
         if bases.len() < existing.len() {
             return;
         }
-        let layer = supplied[group.all[0]].layer();
+        let layer = supplied[group.all()[0]].layer();
         let attached = existing.first().map_or(&[][..], |row| &self.rows[*row].advice);
         let lower: Vec<usize> =
             attached.iter().copied().filter(|at| supplied[*at].layer() < layer).collect();

@@ -11,6 +11,7 @@ pub mod check;
 mod columns;
 mod digest;
 mod entry;
+mod grouping;
 mod intake;
 mod layer;
 mod literals;
