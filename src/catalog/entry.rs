@@ -9,6 +9,7 @@ use super::layer::{self, BUILT_IN_CREDIT, Body, Layer};
 use super::records::{BugFields, CauseFields, Record, SCHEMA_VERSION};
 use super::signature::Signature;
 use super::site::Site;
+use super::supplied::Supplied;
 use super::table::{BUGS, CAUSES, MESSAGES};
 use crate::message::Severity;
 use crate::message::identity::REPO;
@@ -82,15 +83,21 @@ impl<'a> Entry<'a> {
 
     /// Highest precedence first. A known bug has none.
     fn bodies(self) -> impl Iterator<Item = &'a Body> {
-        let of_site = self.site().into_iter().flat_map(|site| {
-            site.table.rows[site.row].advice.iter().map(move |at| &site.table.supplied[*at].body)
-        });
-        let of_cause = if let Subject::Cause(cause) = self.subject { &*cause.bodies } else { &[] };
-        of_site.chain(of_cause)
+        let (supplied, attached, own): (&[Supplied], &[usize], &[Body]) = match self.subject {
+            Subject::Site(Site { table, row }) => (&table.supplied, &table.rows[row].advice, &[]),
+            Subject::Cause(cause) => (&[], &[], &cause.bodies),
+            Subject::Bug(_) => (&[], &[], &[]),
+        };
+        attached.iter().map(|at| &supplied[*at].body).chain(own)
+    }
+
+    /// Of its records, highest precedence first.
+    pub fn layers(self) -> impl Iterator<Item = Layer> {
+        self.bodies().map(Body::layer)
     }
 
     pub fn has_layer(self, layer: Layer) -> bool {
-        self.bodies().any(|body| body.layer() == layer)
+        self.layers().any(|own| own == layer)
     }
 
     /// What its layers' authors wrote, without the cost of its identity and its source.

@@ -58,7 +58,25 @@ impl Builder {
         }
     }
 
+    /// How many postings there are so far.
+    pub fn posted(&self) -> usize {
+        self.postings.len()
+    }
+
+    /// Gives a document the postings that an earlier one got, which is quicker than reading them.
+    pub fn repeat(&mut self, document: usize, earlier: Range<usize>) {
+        for at in earlier {
+            let (word, posting) = self.postings[at];
+            self.tallies[word].1 += 1;
+            self.postings.push((word, posting.in_document(document)));
+        }
+    }
+
     fn number(&mut self, sign: &str, word: &str) -> usize {
+        // Most words are written as they are spelled.
+        if let Some(number) = self.numbers.get(word).filter(|_| sign.is_empty()) {
+            return *number;
+        }
         self.spelling.clear();
         self.spelling.push_str(sign);
         words::spell_into(&mut self.spelling, word);

@@ -11,6 +11,7 @@ use super::document;
 use super::knowledge::VOCABULARY;
 use super::segment::{Field, MAX_DOCUMENTS, Segment, Word};
 use crate::catalog::{Catalog, Entry, Layer};
+use crate::parallel;
 
 static COMPILED: Segment = Segment {
     words: Cow::Borrowed(include_str!(concat!(env!("OUT_DIR"), "/search.words"))),
@@ -18,9 +19,12 @@ static COMPILED: Segment = Segment {
     postings: Cow::Borrowed(include_bytes!(concat!(env!("OUT_DIR"), "/search.postings"))),
 };
 
+/// Fewer sites are indexed sooner than a thread is started.
+const MIN_PARALLEL_ROWS: usize = 500;
+
 pub struct Corpus {
     has_compiled: bool,
-    fresh: Segment,
+    fresh: [Segment; 2],
     /// By row: its compiled document and its fresh one. Sites of one message share the first.
     pub documents: Vec<[Option<u32>; 2]>,
     /// One more than the highest document.
@@ -30,31 +34,36 @@ pub struct Corpus {
 impl Corpus {
     pub fn new(catalog: &Catalog) -> Self {
         let compiled = catalog.compiled_numbers();
-        let mut size = compiled.iter().flatten().max().map_or(0, |_| Catalog::compiled_count());
-        let has_compiled = size > 0;
-        let mut builder = Builder::new(VOCABULARY.stop.iter().copied());
+        let has_compiled = compiled.iter().any(Option::is_some);
+        let first = if has_compiled { Catalog::compiled_count() } else { 0 };
+        let mut fresh: Vec<(usize, Entry)> = Vec::new();
         let documents = catalog.entries().zip(compiled).map(|(entry, compiled)| {
-            let is_read = entry.has_layer(Layer::User) || entry.has_layer(Layer::Seed);
-            let is_fresh = (is_read || compiled.is_none()) && size < MAX_DOCUMENTS;
-            if is_fresh {
-                add(&mut builder, size, entry, is_read);
-                size += 1;
-            }
-            [compiled.map(|number| number as u32), is_fresh.then(|| size as u32 - 1)]
+            let number = first + fresh.len();
+            let is_fresh = (compiled.is_none() || is_read(entry)) && number < MAX_DOCUMENTS;
+            fresh.extend(is_fresh.then_some((number, entry)));
+            [compiled.map(|number| number as u32), is_fresh.then_some(number as u32)]
         });
         let documents = documents.collect();
-        Self { has_compiled, fresh: builder.finish(), documents, size }
+        let (one, other) = fresh.split_at(fresh.len() / 2);
+        let halves = if fresh.len() < MIN_PARALLEL_ROWS {
+            (index(one), index(other))
+        } else {
+            parallel::join(|| index(one), || index(other))
+        };
+        Self { has_compiled, fresh: halves.into(), documents, size: first + fresh.len() }
     }
 
-    /// A word that both indexes have comes twice.
+    fn segments(&self) -> impl Iterator<Item = &Segment> {
+        self.has_compiled.then_some(&COMPILED).into_iter().chain(&self.fresh)
+    }
+
+    /// A word comes once for each segment that has it.
     pub fn beginning_with<'a>(&'a self, prefix: &str) -> impl Iterator<Item = Word<'a>> {
-        let segments = self.has_compiled.then_some(&COMPILED).into_iter().chain([&self.fresh]);
-        segments.flat_map(move |segment| segment.beginning_with(prefix))
+        self.segments().flat_map(move |segment| segment.beginning_with(prefix))
     }
 
     pub fn exactly<'a>(&'a self, word: &str) -> impl Iterator<Item = Word<'a>> {
-        let segments = self.has_compiled.then_some(&COMPILED).into_iter().chain([&self.fresh]);
-        let firsts = segments.filter_map(move |segment| segment.beginning_with(word).next());
+        let firsts = self.segments().filter_map(|segment| segment.beginning_with(word).next());
         firsts.filter(move |first| first.text == word)
     }
 
@@ -83,20 +92,37 @@ pub fn stem(word: &str) -> Cow<'_, str> {
     ENGLISH.stem(word)
 }
 
-/// Synced advice is left out: there is too much of it to read at every start.
-fn add(builder: &mut Builder, number: usize, entry: Entry, with_advice: bool) {
-    let title = entry.site().map_or(Some(entry.message()), |site| site.title());
-    builder.add(number, Field::Title, 0, title.unwrap_or_default());
-    if let Some(site) = entry.site() {
-        builder.add(number, Field::Message, 0, site.message());
-        builder.add(number, Field::Path, 0, document::telling_end(site.file_path()));
-        site.tags().for_each(|tag| builder.add(number, Field::Tags, 0, tag));
-    }
-    if with_advice {
-        let json = serde_json::to_value(entry.written()).unwrap_or_default();
-        let lines = document::lines(&json).into_iter().enumerate();
-        for (line, (field, text)) in lines.filter(|(_, (field, _))| *field > Field::Message) {
-            builder.add(number, field, line, &text);
+/// Whether its advice is indexed at start. There is too much synced advice for that.
+fn is_read(entry: Entry) -> bool {
+    entry.layers().any(|layer| matches!(layer, Layer::User | Layer::Seed))
+}
+
+fn index(documents: &[(usize, Entry)]) -> Segment {
+    let mut builder = Builder::new(VOCABULARY.stop.iter().copied());
+    // The latest file of an indexed site with no record, and the postings of its path and tags.
+    let mut recent = (None, 0..0);
+    for &(number, entry) in documents {
+        let title = entry.site().map_or(Some(entry.message()), |site| site.title());
+        builder.add(number, Field::Title, 0, title.unwrap_or_default());
+        if let Some(site) = entry.site() {
+            builder.add(number, Field::Message, 0, site.message());
+            let file = entry.layers().next().is_none().then(|| (site.program(), site.file_path()));
+            if file.is_some() && file == recent.0 {
+                builder.repeat(number, recent.1.clone());
+            } else {
+                let start = builder.posted();
+                builder.add(number, Field::Path, 0, document::telling_end(site.file_path()));
+                site.tags().for_each(|tag| builder.add(number, Field::Tags, 0, tag));
+                recent = (file, start..builder.posted());
+            }
+        }
+        if is_read(entry) {
+            let json = serde_json::to_value(entry.written()).unwrap_or_default();
+            let lines = document::lines(&json).into_iter().enumerate();
+            for (line, (field, text)) in lines.filter(|(_, (field, _))| *field > Field::Message) {
+                builder.add(number, field, line, &text);
+            }
         }
     }
+    builder.finish()
 }

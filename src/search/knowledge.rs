@@ -90,7 +90,13 @@ pub struct Words {
     pub same_field: f32,
     /// The power of the share of the query that an entry has.
     pub missing_penalty: f32,
-    /// An entry that lacks a word needs this share of the best score.
+    /// A word in more lines than this says nothing in prose.
+    pub most_prose_lines: usize,
+    /// The same for a word that only loosely stands for the typed one.
+    pub most_loose_prose_lines: usize,
+    /// An entry that lacks a word needs this share of the query,
+    pub least_share: f32,
+    /// and this share of the best score.
     pub partial_cutoff: f32,
 }
 

@@ -6,7 +6,6 @@ use foldhash::HashMap;
 
 use crate::catalog::{Catalog, Site};
 use crate::history::{self, Place, Releases};
-use crate::message::SiteKind;
 use crate::message::scope::file_name_of;
 
 /// Each look-up unpacks a file's history. A klog header names a log call, so those are all looked
@@ -36,7 +35,7 @@ impl Places {
         let (mut placed, mut errors) = (Vec::new(), 0);
         for site in sites {
             let is_in_file = is_same_file(site.file_path(), file);
-            let is_logged = site.kind().is_some_and(|kind| !SiteKind::is_wrappable(kind));
+            let is_logged = site.kind().is_some_and(|kind| !kind.is_wrappable());
             errors += usize::from(!is_logged);
             let mut releases = Releases::default();
             if is_logged || errors <= ERRORS_LOOKED_UP {

@@ -30,7 +30,7 @@ pub struct Ranking<'a> {
     pub terms: &'a [Term<'a>],
 }
 
-/// The terms that no entry has as typed, by number.
+/// The terms that are no known word, by number.
 pub fn scattered_words<'a>(terms: &'a [Term]) -> impl Iterator<Item = (usize, &'a str)> {
     let unknown = terms.iter().enumerate().filter(|(_, term)| !term.is_known);
     let words = unknown.map(|(number, term)| (number, term.typed.as_str()));

@@ -34,19 +34,66 @@ pub fn fits(terms: &[Term], mut found: Vec<Occurrence>, documents: usize) -> Vec
     let total: f32 = rarities.iter().sum();
     let shares: Vec<f32> = rarities.iter().map(|rarity| rarity / total).collect();
     let words = terms.iter().filter(|term| !term.is_compound).count();
-    found.sort_unstable_by_key(|occurrence| occurrence.posting.line());
     let mut fits = vec![Fit::default(); documents];
-    for own in found.chunk_by(|a, b| a.posting.document() == b.posting.document()) {
+    let mut found = by_document(&found, &shares, words, documents);
+    for own in found.chunk_by_mut(|a, b| a.posting.document() == b.posting.document()) {
+        own.sort_unstable_by_key(|occurrence| occurrence.posting.line());
         fits[own[0].posting.document()] = fit(own, &shares, words);
     }
     fits
 }
 
+/// A counting sort, which leaves out the documents that have too little of the query.
+fn by_document(
+    found: &[Occurrence],
+    shares: &[f32],
+    words: usize,
+    documents: usize,
+) -> Vec<Occurrence> {
+    // By document: one bit for each term that it has, and its number of occurrences.
+    let mut tallies = vec![(0u32, 0usize); documents];
+    for occurrence in found {
+        let (terms, count) = &mut tallies[occurrence.posting.document()];
+        (*terms, *count) = (*terms | 1 << occurrence.term, *count + 1);
+    }
+    let is_enough = |terms: u32| {
+        let had = (terms % (1 << words)).count_ones() as usize;
+        let share: f32 =
+            (0..shares.len()).filter(|at| terms >> at & 1 == 1).map(|at| shares[at]).sum();
+        had == words || ((had * 2 >= words || had >= 3) && share >= WEIGHTS.words.least_share)
+    };
+    let mut total = 0;
+    let start_of = |(terms, count): (u32, usize)| {
+        (count > 0 && is_enough(terms)).then(|| {
+            total += count;
+            total - count
+        })
+    };
+    let mut next: Vec<Option<usize>> = tallies.into_iter().map(start_of).collect();
+    let mut sorted = found[..total].to_vec();
+    for occurrence in found {
+        if let Some(at) = &mut next[occurrence.posting.document()] {
+            sorted[*at] = *occurrence;
+            *at += 1;
+        }
+    }
+    sorted
+}
+
 /// The lines that have the reading's words one after the other.
 fn postings(reading: &Reading) -> Vec<Posting> {
+    let weights = &WEIGHTS.words;
+    let is_loose = reading.worth <= WEIGHTS.readings.near;
+    let most = if is_loose { weights.most_loose_prose_lines } else { weights.most_prose_lines };
     let mut each = reading.phrase.iter().map(|forms| {
-        let postings = forms.iter().flat_map(|word| word.postings());
-        postings.filter(|it| reading.counts_in_prose || !it.field().is_prose()).collect::<Vec<_>>()
+        let lines: usize = forms.iter().map(|word| word.postings().len()).sum();
+        let is_telling = lines <= most || (reading.phrase.len() > 1 && !is_loose);
+        let mut postings = Vec::with_capacity(lines);
+        forms.iter().for_each(|word| postings.extend(word.postings()));
+        if !(reading.counts_in_prose && is_telling) {
+            postings.retain(|posting| !posting.field().is_prose());
+        }
+        postings
     });
     let first = each.next().unwrap_or_default();
     each.fold(first, |mut before, next| {
@@ -97,9 +144,6 @@ fn fit(occurrences: &[Occurrence], shares: &[f32], words: usize) -> Fit {
         best_line = best_line.max(weight * line_fit(here, shares, words, line[0].posting));
     }
     let found = worths[..words].iter().filter(|worth| **worth > 0.0).count();
-    if found * 2 < words && found < 3 {
-        return Fit::default();
-    }
     let (mut loose, mut had) = (0.0, 0.0);
     for (term, share) in shares.iter().enumerate() {
         let further = (sum[term] - best[term]).max(0.0);

@@ -46,6 +46,10 @@ impl Posting {
         Self(((document << 8 | (field as usize) << 4 | (line % 16)) as u64) << (POSITIONS + 6))
     }
 
+    pub fn in_document(self, document: usize) -> Self {
+        Self((self.0 % (1 << (POSITIONS + 14))) | (document as u64) << (POSITIONS + 14))
+    }
+
     pub fn with_length(self, words: usize) -> Self {
         Self(self.0 | (words.min(LONGEST) as u64) << POSITIONS)
     }

@@ -15,7 +15,9 @@ const SHORTEST_PIECE: usize = 3;
 fn commonest<'a>(words: impl Iterator<Item = Word<'a>>) -> Vec<Word<'a>> {
     let mut words: Vec<Word> = words.collect();
     words.sort_by_key(|word| Reverse(word.postings().len()));
-    words.truncate(MAX_GUESSES);
+    // Each segment has its own share of a word.
+    let texts: Vec<&str> = words.iter().take(MAX_GUESSES).map(|word| word.text).collect();
+    words.retain(|word| texts.contains(&word.text));
     words
 }
 
@@ -30,7 +32,7 @@ pub fn holding<'a>(corpus: &'a Corpus, typed: &str) -> Vec<Word<'a>> {
 }
 
 /// The words that the fewest swapped, missing, added or wrong letters lead to.
-pub fn corrections<'a>(corpus: &'a Corpus, typed: &str) -> Vec<Word<'a>> {
+pub fn corrections<'a>(corpus: &'a Corpus, typed: &str) -> Vec<&'a str> {
     // `ec2` and `403` are not `ec3` and `404` mistyped.
     if typed.len() < SHORTEST_TYPO || !typed.starts_with(char::is_alphabetic) {
         return Vec::new();
@@ -46,7 +48,12 @@ pub fn corrections<'a>(corpus: &'a Corpus, typed: &str) -> Vec<Word<'a>> {
         .filter(|(distance, _)| *distance <= allowed)
         .collect();
     let least = near.iter().map(|(distance, _)| *distance).min();
-    commonest(near.into_iter().filter(|(own, _)| Some(*own) == least).map(|(_, word)| word))
+    let nearest = near.into_iter().filter(|(own, _)| Some(*own) == least).map(|(_, word)| word);
+    let mut texts = Vec::new();
+    for word in commonest(nearest) {
+        texts.extend((!texts.contains(&word.text)).then_some(word.text));
+    }
+    texts
 }
 
 /// The fewest known words that `typed` is made of, as in `imagepullbackoff`.

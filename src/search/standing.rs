@@ -53,11 +53,10 @@ impl Standings {
                 let is_seed = entry.has_layer(Layer::Seed)
                     && entry.site().is_some_and(|site| site.is_documented_here());
                 let rank = if is_seed { 0 } else { place.map_or(usize::MAX, |place| place + 1) };
-                let is_untitled = entry.site().is_some_and(|site| site.title().is_none());
                 let kind = match entry.subject {
                     _ if entry.has_layer(Layer::User) => 0,
                     Subject::Cause(_) => 1,
-                    Subject::Site(_) if !is_untitled => 2,
+                    Subject::Site(site) if site.title().is_some() => 2,
                     Subject::Bug(_) => 3,
                     Subject::Site(_) => 4,
                 };

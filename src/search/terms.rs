@@ -13,6 +13,9 @@ pub const MAX_TERMS: usize = 24;
 const MAX_GUESSED_BYTES: usize = 60;
 /// Fewer letters are the beginning of too many words to say anything in prose.
 const SHORTEST_TELLING_PREFIX: usize = 4;
+const MAX_CORRECTIONS: usize = 4;
+/// A longer word that is nearly a known one is a typo, not scattered letters.
+const LONGEST_ABBREVIATION: usize = 6;
 
 /// A word or a phrase that stands for a term.
 #[derive(Clone)]
@@ -30,7 +33,7 @@ pub struct Term<'a> {
     meant: String,
     /// An identifier or a flag as a whole. Its words are terms too.
     pub is_compound: bool,
-    /// Some entry has the word as typed.
+    /// It is a word, a form of one, or plainly one mistyped.
     pub is_known: bool,
     pub readings: Vec<Reading<'a>>,
 }
@@ -92,8 +95,10 @@ fn of_word<'a>(corpus: &'a Corpus, word: &str) -> Vec<Term<'a>> {
         return vec![Term { is_known: true, ..term }];
     }
     term.read_as_forms_of(corpus, word, 1.0);
-    term.is_known = !term.readings.is_empty()
-        || groups().any(|(group, _)| group.contains(word) && members(group).any(|it| it == word));
+    let is_listed =
+        |(group, _): (&str, f32)| group.contains(word) && members(group).any(|it| it == word);
+    let is_written = corpus.exactly(word).next().is_some() || groups().any(is_listed);
+    term.is_known = is_written || !term.readings.is_empty();
     for (at, _) in word.char_indices().skip(2).filter(|(at, _)| word.len() - at > 1) {
         if corpus.exactly(&word[..at]).next().is_some() && !is_stop_word(&word[at..]) {
             let halves = vec![corpus.exactly(&word[..at]).collect(), corpus.forms_of(&word[at..])];
@@ -109,17 +114,23 @@ fn of_word<'a>(corpus: &'a Corpus, word: &str) -> Vec<Term<'a>> {
             counts_in_prose: is_unfinished && word.len() >= SHORTEST_TELLING_PREFIX,
         });
     }
-    if term.is_known {
+    if is_written {
         return vec![term];
     }
-    let corrections = spelling::corrections(corpus, word);
-    for (turn, correction) in corrections.iter().enumerate().take(4) {
-        if turn == 0 && !is_unfinished {
-            term.meant = correction.text.into();
+    // A typo can have another word's stem, as `roling` has that of `role`.
+    let mut corrections = spelling::corrections(corpus, word);
+    corrections.truncate(MAX_CORRECTIONS);
+    if let Some(likeliest) = corrections.first().filter(|_| !is_unfinished) {
+        if !term.is_known {
+            term.meant = (*likeliest).into();
         }
-        let is_likeliest = correction.text == term.meant;
-        let worth = if is_likeliest { worth.typo } else { worth.typo * worth.longer };
-        term.read_as_forms_of(corpus, correction.text, worth);
+        term.read_as_forms_of(corpus, likeliest, worth.typo);
+    }
+    for correction in corrections.iter().skip(usize::from(!is_unfinished)) {
+        term.read_as_forms_of(corpus, correction, worth.typo * worth.longer);
+    }
+    if term.is_known || (!corrections.is_empty() && word.len() > LONGEST_ABBREVIATION) {
+        return vec![Term { is_known: true, ..term }];
     }
     let holding = spelling::holding(corpus, word);
     if corrections.is_empty()

@@ -101,6 +101,12 @@ fn scattered_letters_do_not_favour_long_messages() {
 }
 
 #[test]
+fn a_typo_with_another_words_stem_is_still_corrected() {
+    let searcher = of_records(json!([{"message": "role is gone"}, {"message": "rolling lid"}]));
+    assert_eq!(searcher.rows("roling lid")[0], 1);
+}
+
+#[test]
 fn tags_exact_words_and_negations_filter() {
     let searcher = small();
     assert_eq!(searcher.rows("#dns"), [1]);
