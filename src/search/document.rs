@@ -26,7 +26,7 @@ pub fn lines(json: &Value) -> Vec<(Field, Cow<'_, str>)> {
         lines.extend(keys.iter().flat_map(|key| texts(&json[key])).map(|it| (field, it.into())));
     }
     let matched_by = |pattern: &Value| -> Vec<String> {
-        let parsed = texts(pattern).flat_map(|text| ast::parse::Parser::new().parse(text));
+        let parsed = texts(pattern).filter_map(|text| ast::parse::Parser::new().parse(text).ok());
         parsed.flat_map(|regex| wordings(&regex)).collect()
     };
     lines.extend(matched_by(&json["pattern"]).into_iter().map(|it| (Field::Code, it.into())));

@@ -96,7 +96,7 @@ pub struct Words {
     pub most_loose_prose_lines: usize,
     /// An entry that lacks a word needs this share of the query,
     pub least_share: f32,
-    /// and this share of the best score.
+    /// and, unless it is among the first few, this share of the best score.
     pub partial_cutoff: f32,
 }
 
@@ -119,6 +119,7 @@ pub struct Standing {
     pub common: f32,
     pub cause: f32,
     pub daemon_cause: f32,
+    pub catch_all: f32,
     pub titled: f32,
     pub untitled: f32,
     pub bug: f32,

@@ -17,6 +17,7 @@ use crate::knowledge::clouds;
 const NAMED: f32 = 1000.0;
 /// Below any.
 const UNSCORED: f32 = 1e-6;
+const FEWEST_ROWS: usize = 8;
 const SHORTEST_NAME: usize = 8;
 const MAX_SCATTERED_WORDS: usize = 3;
 const MAX_SCATTERED_BYTES: usize = 64;
@@ -67,8 +68,7 @@ impl Ranking<'_> {
             let score = fit.score.max(UNSCORED) * factor * (1.0 + named) + named.floor() * NAMED;
             scored.push((Hit { row: entry.row, score }, fit.has_every_word || is_asked_for));
         }
-        let best = scored.iter().map(|(hit, _)| hit.score).fold(0.0, f32::max);
-        let least = best * WEIGHTS.words.partial_cutoff;
+        let least = least_partial_score(scored.iter().map(|(hit, _)| hit.score).collect());
         let good = scored.into_iter().filter(|(hit, is_whole)| *is_whole || hit.score >= least);
         let mut hits: Vec<Hit> = good.map(|(hit, _)| hit).collect();
         repeats::rank(self.catalog, &mut hits);
@@ -101,6 +101,17 @@ impl Ranking<'_> {
             }
         }
         found
+    }
+}
+
+/// One very good hit does not empty the list, unless it was asked for by name.
+fn least_partial_score(mut scores: Vec<f32>) -> f32 {
+    let best = scores.iter().copied().fold(0.0, f32::max);
+    let least = best * WEIGHTS.words.partial_cutoff;
+    match scores.len() {
+        _ if best >= NAMED => least,
+        ..=FEWEST_ROWS => 0.0,
+        _ => least.min(*scores.select_nth_unstable_by(FEWEST_ROWS - 1, |a, b| b.total_cmp(a)).1),
     }
 }
 

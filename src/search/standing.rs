@@ -6,6 +6,9 @@ use super::knowledge::{COMMON_FAILURES, WEIGHTS};
 use super::topics::Topic;
 use crate::catalog::{Catalog, Entry, Layer, Subject};
 
+/// The cases of so general a cause mention much that other entries are about.
+const CATCH_ALL_SPECIFICITY: u32 = 10;
+
 pub struct Standings {
     /// By slug of a common failure or a topic's entry: its place among those.
     places: HashMap<&'static str, usize>,
@@ -27,6 +30,11 @@ impl Standings {
         let weights = &WEIGHTS.standing;
         if entry.has_layer(Layer::User) && entry.has_advice() {
             return weights.team;
+        }
+        if let Subject::Cause(cause) = entry.subject
+            && cause.specificity <= CATCH_ALL_SPECIFICITY
+        {
+            return weights.catch_all;
         }
         if let Some(place) = self.places.get(entry.slug()) {
             let lateness = *place as f32 / self.places.len() as f32;

@@ -107,6 +107,12 @@ fn a_typo_with_another_words_stem_is_still_corrected() {
 }
 
 #[test]
+fn one_very_good_hit_does_not_empty_the_list() {
+    let slugs = built_in().slugs("sso login expired");
+    assert!(slugs[0] == "aws-sso-expired" && slugs.len() > 3, "{slugs:?}");
+}
+
+#[test]
 fn tags_exact_words_and_negations_filter() {
     let searcher = small();
     assert_eq!(searcher.rows("#dns"), [1]);

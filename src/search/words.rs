@@ -65,7 +65,7 @@ pub fn is_flag(text: &str, compound: &Range<usize>) -> bool {
     text[..compound.start].ends_with("--")
 }
 
-/// Appends a word or a compound as the index spells it: in lower case, with nothing between letters.
+/// Appends a word or a compound as the index spells it: in lower case, with no joining signs.
 pub fn spell_into(spelling: &mut String, word: &str) {
     for letter in word.chars() {
         match letter {
