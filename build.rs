@@ -141,6 +141,7 @@ fn cell(asset: &Asset, column: Column) -> String {
         Column::Specificity => field("specificity"),
         Column::Programs => field("programs"),
         Column::NeedsProgram => field("needsProgram"),
+        Column::Consequence => field("consequence"),
         Column::Frames => field("frames"),
         Column::File => asset.file.clone(),
         Column::Json => asset.json.to_string(),

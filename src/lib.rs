@@ -13,7 +13,7 @@
 
 mod catalog;
 mod cli;
-#[cfg_attr(not(test), expect(dead_code, reason = "only tests still call `input::read_text`"))]
+#[allow(unused_imports)]
 mod decode;
 #[allow(dead_code, unused_imports)]
 mod history;
@@ -21,6 +21,7 @@ mod index;
 mod knowledge;
 mod message;
 mod parallel;
+mod prefilter;
 mod present;
 #[allow(dead_code, unused_imports, reason = "the browser does not use all of it yet")]
 mod search;
@@ -30,8 +31,8 @@ mod text;
 mod tui;
 
 pub use cli::run;
-pub use decode::{Alternative, Cause, Finding, Hop, MatchKind, Report};
-pub use message::Severity;
+pub use decode::{Alternative, Cause, Finding, Fix, Hop, MatchKind, Place, PrintedBy, Report};
+pub use message::{Role, Severity};
 
 /// Decodes kops output. Make one and use it for many texts.
 pub struct Explainer(decode::Decoder);

@@ -60,6 +60,14 @@ pub fn restore_ascii(text: &str) -> Cow<'_, str> {
     text
 }
 
+/// Undoes the escapes of Slack and of web pages.
+pub fn without_entities(text: &str) -> Cow<'_, str> {
+    const ENTITIES: [(&str, &str); 5] =
+        [("&gt;", ">"), ("&lt;", "<"), ("&quot;", "\""), ("&#39;", "'"), ("&amp;", "&")];
+    let present = ENTITIES.iter().take(if text.contains('&') { ENTITIES.len() } else { 0 });
+    present.fold(text.into(), |text, (entity, plain)| text.replace(entity, plain).into())
+}
+
 /// As [`sanitize`], on one line and with single spaces.
 pub fn one_line(text: &str) -> String {
     collapse_spaces(&sanitize(text))
@@ -105,6 +113,20 @@ pub fn grouped(number: usize) -> String {
 /// `1 record`, `2 records`.
 pub fn counted(number: usize, noun: &str) -> String {
     format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
+}
+
+/// `a, b and c`
+pub fn listed(items: &[String]) -> String {
+    match items {
+        [earlier @ .., last] if !earlier.is_empty() => format!("{} and {last}", earlier.join(", ")),
+        _ => items.concat(),
+    }
+}
+
+/// At most `limit` characters, with an ellipsis if any are cut.
+pub fn shortened(text: &str, limit: usize) -> String {
+    let end = text.char_indices().nth(limit);
+    end.map_or_else(|| text.into(), |(end, _)| format!("{}…", &text[..end]))
 }
 
 /// A length of time in its largest unit.

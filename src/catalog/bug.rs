@@ -7,7 +7,11 @@ use serde::Deserialize;
 use super::columns::Column;
 use super::signature::Signature;
 use super::table::{BUGS, Row};
+use crate::history::{Release, Releases};
+use crate::knowledge::wording;
 use crate::message::identity::REPO;
+use crate::message::version;
+use crate::text::listed;
 
 pub struct KnownBug {
     row: Row,
@@ -78,21 +82,39 @@ impl BugFacts {
         format!("https://github.com/{REPO}/pull/{}", self.pull_request)
     }
 
+    /// The releases that have it, as far as is known.
+    pub fn affected(&self) -> Releases {
+        let (fixes, since) = (self.fixes(), self.since.as_deref().and_then(version::parse));
+        let has_fix = |release: Release| {
+            fixes.last().is_some_and(|last| release >= *last)
+                || fixes.iter().any(|fix| fix.minor() == release.minor() && release >= *fix)
+        };
+        let is_old_enough = |it: Release| since.as_ref().is_none_or(|since| it.version() >= since);
+        Releases::all().filter(|release| is_old_enough(release) && !has_fix(release))
+    }
+
+    pub fn fixes(&self) -> Vec<Release> {
+        self.fixed_in.iter().filter_map(|name| Release::named(name)).collect()
+    }
+
+    /// `1.29.2 and 1.30.0`, without the fixes that were picked to branches which never had the bug.
+    pub fn fixes_label(&self) -> String {
+        let first = self.affected().first();
+        let fixes = self.fixes().into_iter().filter(|fix| Some(*fix) > first);
+        listed(&Vec::from_iter(fixes.map(|fix| fix.to_string())))
+    }
+
+    pub fn affected_label(&self) -> String {
+        match (&self.since, self.fixes().first()) {
+            (None, Some(fix)) => format!("before {fix}"),
+            _ => self.affected().label(),
+        }
+    }
+
     /// The first step where the user's release is unknown.
     pub fn upgrade_step(&self) -> String {
-        let bare = |name: &String| name.trim_start_matches('v').to_owned();
-        let fixed: Vec<String> = self.fixed_in.iter().map(bare).collect();
-        let fixed = match &fixed[..] {
-            [earlier @ .., last] if !earlier.is_empty() => {
-                format!("{} and {last}", earlier.join(", "))
-            }
-            _ => fixed.concat(),
-        };
-        let since =
-            self.since.as_ref().map_or(String::new(), |since| format!(" since {}", bare(since)));
-        format!(
-            "This is a bug in kops{since}, fixed in {fixed}. If `kops version` shows a release \
-             without the fix, upgrade kops."
-        )
+        let values = [("affected", self.affected_label()), ("fixed", self.fixes_label())];
+        let values = values.map(|(name, value)| (name.to_owned(), value));
+        super::steps::fill(&wording::of("bug-in-some-release").steps[0], &values).text
     }
 }

@@ -16,7 +16,8 @@ pub struct Cause {
     pub title: Text,
     pub signature: Signature,
     pub specificity: u32,
-    pub is_harmless: bool,
+    /// It is only how another program's failure looks from here.
+    pub is_consequence: bool,
     /// One a line.
     tags: Text,
     /// Highest precedence first; never empty.
@@ -31,7 +32,7 @@ impl Cause {
             title: row.text(Column::Title),
             signature: Signature::compiled(row),
             specificity: row.value(Column::Specificity).unwrap_or(TEAM_SPECIFICITY),
-            is_harmless: row.value(Column::Harmless).unwrap_or(false),
+            is_consequence: row.value(Column::Consequence).unwrap_or(false),
             tags: row.text(Column::Tags),
             bodies: vec![Body::Compiled(row)],
         }
@@ -47,10 +48,15 @@ impl Cause {
             title: advice.title.unwrap_or_else(|| named.error_message.clone()).into(),
             signature: Signature::new(&pattern, &cause.programs, cause.needs_program),
             specificity: cause.specificity.unwrap_or(TEAM_SPECIFICITY),
-            is_harmless: advice.harmless.unwrap_or(false),
+            is_consequence: cause.consequence,
             tags: tags.join("\n").into(),
             bodies,
         }
+    }
+
+    /// Whether the user wrote it, and did not just change a built-in one.
+    pub fn is_teams(&self) -> bool {
+        self.bodies.iter().all(|body| body.layer() == layer::Layer::User)
     }
 
     pub fn tags(&self) -> impl Iterator<Item = &str> + Clone {

@@ -16,5 +16,5 @@ macro_rules! columns {
 // `Json` is the whole object, which is parsed only when its advice is asked for.
 columns! {
     Id, Slug, Message, Title, FilePath, Line, Function, Kind, FieldKind, Severity, Harmless, Tags,
-    Literals, Specificity, Programs, NeedsProgram, Frames, Pattern, File, Json
+    Literals, Specificity, Programs, NeedsProgram, Consequence, Frames, Pattern, File, Json
 }

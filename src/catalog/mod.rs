@@ -36,9 +36,10 @@ pub use digest::Synced;
 pub use entry::{Entry, Subject};
 pub use layer::{BUILT_IN_CREDIT, Layer};
 pub use records::{Record, RecordSet, SCHEMA_VERSION, place_label};
-pub use signature::{Printer, Signature};
+pub use signature::{Fit, Printer, Signature};
 pub use site::Site;
 
+use crate::history::Release;
 use crate::index::{Index, KOPS};
 use built_in::BuiltIn;
 use intake::Intake;
@@ -54,6 +55,8 @@ pub struct Layers {
     pub user: RecordSet,
     /// Trouble met while gathering the layers.
     pub warnings: Vec<String>,
+    /// The release that the user named.
+    pub asked_release: Option<Release>,
 }
 
 impl Layers {
@@ -67,11 +70,12 @@ pub struct Catalog {
     pub causes: Vec<Cause>,
     pub bugs: &'static [KnownBug],
     pub warnings: Vec<String>,
+    pub asked_release: Option<Release>,
 }
 
 impl Catalog {
     pub fn new(layers: Layers) -> Self {
-        let Layers { indexes, errlookup, built_in, user, warnings } = layers;
+        let Layers { indexes, errlookup, built_in, user, warnings, asked_release } = layers;
         let mut intake = Intake::new(&indexes, built_in.causes, warnings);
         intake.messages = errlookup.digested;
         intake.take(Layer::ErrLookup, errlookup.parsed);
@@ -83,7 +87,7 @@ impl Catalog {
         let Intake { messages, mut causes, warnings, .. } = intake;
         let mut sites = SiteTable::merge(indexes, messages);
         slugs::settle(&mut sites, &mut causes, built_in.bugs);
-        Self { sites, causes, bugs: built_in.bugs, warnings }
+        Self { sites, causes, bugs: built_in.bugs, warnings, asked_release }
     }
 
     pub fn indexes(&self) -> &[Index] {
@@ -122,6 +126,11 @@ impl Catalog {
     /// The [`Entry::row`] of the cause at this position.
     pub fn row_of_cause(&self, position: usize) -> usize {
         self.sites.rows.len() + position
+    }
+
+    /// The [`Entry::row`] of the known bug at this position.
+    pub fn row_of_bug(&self, position: usize) -> usize {
+        self.row_of_cause(self.causes.len() + position)
     }
 
     /// The entries that `SLUG`, `ID` or either with `:LINE` names.

@@ -1,13 +1,15 @@
 //! The regex by which a cause or a known bug shows itself, and whose lines it is meant for.
 
+use std::ops::Range;
 use std::sync::OnceLock;
 
 use regex::bytes::Regex;
 
 use super::columns::Column;
+use super::steps::Values;
 use super::table::{Row, Text};
 use super::{literals, regexes};
-use crate::knowledge::programs::{OTHER, Program};
+use crate::knowledge::programs::Program;
 
 pub struct Signature {
     pub pattern: Text,
@@ -56,33 +58,51 @@ impl Signature {
         self.regex.get_or_init(|| regexes::compile(&self.pattern).ok()).as_ref()
     }
 
-    /// Whether it is meant for text that `printer` wrote.
-    pub fn answers(&self, printer: Printer) -> bool {
+    /// Where it matches, and its named groups. For one signature; many share a prefilter.
+    pub fn find(&self, text: &str) -> Option<(Range<usize>, Values)> {
+        let lower = text.to_ascii_lowercase();
+        let may_match = self.literals.is_empty() || self.literals().any(|it| lower.contains(it));
+        regexes::named_groups(may_match.then(|| self.regex()).flatten()?, text)
+    }
+
+    /// How well it is meant for text that `printer` wrote; `None` if it is not.
+    pub fn fit(&self, printer: Printer) -> Option<Fit> {
         let is_named = |program: &Program| self.programs().any(|name| program.is(name));
+        let mut named = self.programs().filter_map(Program::named);
         match printer {
-            _ if self.programs.is_empty() => true,
-            Printer::Known(program) if is_named(program) => true,
+            _ if self.programs.is_empty() => Some(Fit::General),
+            Printer::Known(program) if is_named(program) || program.guests().any(is_named) => {
+                Some(Fit::Named)
+            }
+            _ if self.needs_program => None,
             Printer::Known(program) => {
-                let is_for_daemon =
-                    |name: &str| Program::named(name).is_some_and(Program::is_daemon);
-                let is_open = program.is(OTHER) || self.programs().any(|name| name == OTHER);
-                is_open
-                    && program.is_daemon()
-                    && !self.needs_program
-                    && self.programs().any(is_for_daemon)
+                (program.is_daemon() && self.is_for_daemons()).then_some(Fit::Relayed)
             }
-            _ if self.needs_program => false,
             Printer::BuiltFromKops => {
-                self.programs().filter_map(Program::named).any(Program::is_built_from_kops)
+                named.any(Program::is_built_from_kops).then_some(Fit::General)
             }
-            Printer::Unknown => true,
+            Printer::SomeDaemon => self.is_for_daemons().then_some(Fit::General),
+            Printer::Unknown => Some(Fit::General),
         }
+    }
+
+    pub fn program_at_fault(&self) -> Option<&'static Program> {
+        let name = self.programs().next()?;
+        Program::all().iter().find(|program| program.is(name))
     }
 
     /// Whether it was written for the logs of a cluster's own programs.
     pub fn is_for_daemons(&self) -> bool {
-        self.programs().next().and_then(Program::named).is_some_and(Program::is_daemon)
+        self.program_at_fault().is_some_and(Program::is_daemon)
     }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fit {
+    /// It was written for another daemon, whose error this one passes on.
+    Relayed,
+    General,
+    Named,
 }
 
 /// What is known of who wrote a text.
@@ -91,6 +111,8 @@ pub enum Printer {
     Known(&'static Program),
     /// The command line, nodeup or another of kops's own programs.
     BuiltFromKops,
+    /// None of kops's own, to judge by its header.
+    SomeDaemon,
     #[default]
     Unknown,
 }

@@ -183,6 +183,15 @@ impl<'a> Site<'a> {
         }
     }
 
+    /// Of the source that its line is in; the commit may be empty.
+    pub fn version_and_commit(self) -> (Option<String>, String) {
+        if let Some(about) = self.index().map(|index| &index.about) {
+            return (Some(about.version.clone()), about.commit.clone().unwrap_or_default());
+        }
+        let place = self.base().map(|item| item.body.record().place.clone()).unwrap_or_default();
+        (place.kops_version, place.analyzed_sha)
+    }
+
     pub fn place(self) -> Place {
         let mut place = match self.index().zip(self.indexed()) {
             Some((index, site)) => place_in_index(index, site),

@@ -60,6 +60,9 @@ pub enum Command {
         /// Decode these files, folders and archives; `-` is standard input
         #[arg(long, short, value_name = "PATH", num_args = 1.., conflicts_with = "text")]
         file: Vec<PathBuf>,
+        /// What wrote the text, such as kubelet, where that cannot be told
+        #[arg(long, value_name = "NAME")]
+        program: Option<String>,
         #[command(flatten)]
         format: Format,
     },

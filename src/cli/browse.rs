@@ -42,7 +42,7 @@ pub fn run(
     );
     match input_of(words) {
         Input::Text(query) => search::run(request, &query, false, None, out),
-        paths => explain::run(request, &paths, pipe, Format::default(), out),
+        paths => explain::run(request, &paths, None, pipe, Format::default(), out),
     }
 }
 

@@ -59,7 +59,7 @@ fn as_text(blocks: &[Block], out: &mut Output) -> io::Result<()> {
                 PLAIN,
                 value,
             )?,
-            Block::Aside(text) => paragraph(out, (PLAIN, "  "), DIM, text)?,
+            Block::Aside(text) | Block::Link(text) => paragraph(out, (PLAIN, "  "), DIM, text)?,
             Block::Caution(text) => {
                 paragraph(out, (color_of(Severity::Warning).bold(), "note: "), PLAIN, text)?
             }

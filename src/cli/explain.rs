@@ -1,11 +1,9 @@
 //! `kopsdex explain`
 
-use std::io::{self, IsTerminal};
-use std::num::NonZero;
+use std::io::{self, IsTerminal, Read};
 use std::path::PathBuf;
-use std::sync::{Mutex, PoisonError};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use super::arguments::Format;
 use super::input::Input;
@@ -14,76 +12,75 @@ use super::outcome::Outcome;
 use super::output::{Output, say, warn};
 use super::pipe_guard::PipeGuard;
 use super::{document, progress};
-use crate::decode::{Decoder, Session};
+use crate::decode::{self, Decoder, Origin, Report, Session};
+use crate::knowledge::programs::Program;
 use crate::present;
-use crate::sources::{Reading, Source};
 use crate::store::layers::CatalogRequest;
 use crate::text::counted;
 
 pub fn run(
     request: &CatalogRequest,
     input: &Input,
+    program: Option<&str>,
     pipe: &mut PipeGuard,
     format: Format,
     out: &mut Output,
 ) -> Result<Outcome> {
+    let program = program.map(program_named).transpose()?;
     let decoder = Decoder::new(load(request)?);
-    let mut session = Session::new(&decoder);
     // Only a debug build can be made to crash, for the test that a piped command survives that.
     debug_assert!(std::env::var_os("KOPSDEX_TEST_PANIC").is_none(), "asked to panic");
-    let mut searched = "that text".into();
-    match input {
-        Input::Text(text) => session.push(text),
+    let report = match input {
+        Input::Text(text) => {
+            let mut session = Session::of(Origin::default().told(program), &decoder);
+            session.push(text);
+            session.into_report()
+        }
         Input::Paths(paths) => {
             let is_live = input.has_standard_input();
             if is_live && io::stdin().is_terminal() {
                 say("paste the error, then press Ctrl-D");
             }
-            if let sources @ 2.. = read(paths, is_live, pipe, &mut session)? {
-                searched = counted(sources, "file");
+            let report = read(&decoder, paths, program, is_live, pipe);
+            if report.is_err() && paths.len() == 1 {
+                pipe.mute();
             }
+            report?
         }
-    }
+    };
     if let Some(signal) = pipe.signal() {
         return Ok(Outcome::Signalled(signal));
     }
-    let report = session.report();
     document::print(out, format, &report, present::finding::report)?;
     if report.findings.is_empty() && !format.json {
         let hints = present::no_match_hints(decoder.catalog().index().is_some());
-        say(&format!("no kops error found in {searched}.\n  {}", hints.join("\n  ")));
+        say(&match report.sources {
+            0 | 1 => format!("no kops error found in that text.\n  {}", hints.join("\n  ")),
+            sources => format!("found nothing wrong in {}.", counted(sources, "file")),
+        });
     }
     Ok(Outcome::of(!report.findings.is_empty()))
 }
 
-/// Returns how many sources there were.
+fn program_named(name: &str) -> Result<&'static Program> {
+    let lower = name.to_ascii_lowercase();
+    Program::named(&lower).or_else(|| Program::of_file(&lower)).with_context(|| {
+        let names = Vec::from_iter(Program::all().iter().map(|program| program.name.as_str()));
+        format!("kopsdex knows no program {name:?}; use one of {}", names.join(", "))
+    })
+}
+
 fn read(
+    decoder: &Decoder,
     paths: &[PathBuf],
+    program: Option<&'static Program>,
     is_live: bool,
-    pipe: &mut PipeGuard,
-    session: &mut Session,
-) -> Result<usize> {
-    let session = Mutex::new(session);
-    let decode = |source: Source| {
-        let mut session = session.lock().unwrap_or_else(PoisonError::into_inner);
-        let mut is_line_ended = true;
-        for piece in source {
-            session.push(&piece);
-            is_line_ended = piece.ends_with('\n');
-        }
-        if !is_line_ended {
-            session.push("\n");
-        }
-    };
+    pipe: &mut dyn Read,
+) -> Result<Report> {
     // A bar would get in the way of a paste, or of a piped command's own messages.
-    let summary = progress::while_reading(!is_live, |progress| {
-        let workers = NonZero::<usize>::MIN;
-        Reading { paths, standard_input: pipe, workers, progress }.run(decode, |()| {})
-    });
-    if summary.is_err() && paths.len() == 1 {
-        pipe.mute();
-    }
-    let summary = summary?;
-    warn(&summary.warnings, "name fewer files to see them");
-    Ok(summary.sources)
+    let (report, warnings) = progress::while_reading(!is_live, |progress| {
+        decode::read_paths(decoder, paths, pipe, program, progress)
+    })?;
+    warn(&warnings, "name fewer files to see them");
+    Ok(report)
 }

@@ -99,8 +99,8 @@ fn dispatch(arguments: Arguments, pipe: &mut PipeGuard) -> Result<Outcome> {
     let out = &mut Output::new(color);
     let outcome = match command {
         None => browse::run(&request, &query, pipe, out),
-        Some(Command::Explain { text, file, format }) => {
-            explain::run(&request, &Input::of(&text, &file), pipe, format, out)
+        Some(Command::Explain { text, file, program, format }) => {
+            explain::run(&request, &Input::of(&text, &file), program.as_deref(), pipe, format, out)
         }
         Some(Command::Search { query, json, limit }) => {
             search::run(&request, &query.join(" "), json, limit, out)

@@ -1,72 +1,119 @@
-//! Decodes input as it arrives; a report can be had at any moment.
+//! Decodes one source as it arrives; a report can be had at any moment.
 
 use rayon::prelude::*;
 
-use super::input::LineSplitter;
-use super::sorter::Sorter;
-use super::tally::Tally;
-use super::{Decoder, Report, messages, report};
+use super::blocks::{Block, Gatherer, Origin};
+use super::decoder::Decoder;
+use super::diagnosis::{Diagnosis, Report, SourceFindings, Tally};
+use super::lines::{Cleaner, LineSplitter, RawLine};
+use super::matching::{self, Matcher, Occurrence};
 
 /// A smaller piece is decoded sooner than a thread pool is started.
 const MIN_PARALLEL_BYTES: usize = 32 * 1024;
 
 #[derive(Clone)]
 pub struct Session<'a> {
-    decoder: &'a Decoder,
+    matcher: &'a Matcher,
     splitter: LineSplitter,
-    sorter: Sorter<'a>,
+    cleaner: Cleaner,
+    gatherer: Gatherer,
     tally: Tally,
 }
 
+impl Decoder {
+    pub fn explain(&self, text: &str) -> Report {
+        let mut session = Session::new(self);
+        session.push(text);
+        session.into_report()
+    }
+}
+
 impl<'a> Session<'a> {
+    /// For a paste or a pipe.
     pub fn new(decoder: &'a Decoder) -> Self {
-        Self::after(0, decoder)
+        Self::of(Origin::default(), decoder)
     }
 
-    /// For an input whose first lines are gone.
-    pub fn after(lines: u64, decoder: &'a Decoder) -> Self {
+    pub fn of(origin: Origin, decoder: &'a Decoder) -> Self {
         Self {
-            decoder,
-            splitter: LineSplitter::after(lines),
-            sorter: Sorter::new(decoder),
+            matcher: &decoder.0,
+            splitter: LineSplitter::default(),
+            cleaner: Cleaner::default(),
+            gatherer: Gatherer::new(origin),
             tally: Tally::default(),
         }
     }
 
+    /// For a pipe whose first lines are gone.
+    pub fn after(lines: u64, decoder: &'a Decoder) -> Self {
+        Self { splitter: LineSplitter::after(lines), ..Self::new(decoder) }
+    }
+
+    /// The command line that printed the text, which names the cluster and the subcommand.
+    pub fn note_command(&mut self, command: &str) {
+        self.gatherer.context.note_command(command);
+    }
+
     pub fn push(&mut self, text: &str) {
-        let Self { decoder, splitter, sorter, tally } = self;
-        let mut sort =
-            |sorter: &mut Sorter| splitter.push(text, |number, raw| sorter.take_raw(number, raw));
+        let Self { matcher, splitter, cleaner, gatherer, tally } = self;
+        let mut gather = |gatherer: &mut Gatherer| {
+            splitter.push(text, |raw| take(matcher, raw, cleaner, gatherer));
+        };
         if text.len() < MIN_PARALLEL_BYTES {
-            sort(sorter);
-            return decode_ended_blocks(decoder, sorter, tally);
+            gather(gatherer);
+            return self.decode_ended_blocks();
         }
-        // The last piece's blocks are decoded while this one is sorted.
-        let earlier = std::mem::take(&mut sorter.ended_blocks);
+        // The last piece's blocks are decoded while this one's are gathered.
+        let earlier = std::mem::take(&mut gatherer.ended_blocks);
         rayon::join(
-            || sort(sorter),
+            || gather(gatherer),
             || {
                 let decoded: Vec<_> =
-                    earlier.par_iter().map(|block| messages::decode(decoder, block)).collect();
+                    earlier.into_par_iter().map(|it| decode(matcher, it)).collect();
                 decoded.into_iter().flatten().for_each(|occurrence| tally.add(occurrence));
             },
         );
     }
 
+    fn decode_ended_blocks(&mut self) {
+        for block in self.gatherer.ended_blocks.drain(..) {
+            decode(self.matcher, block).into_iter().for_each(|found| self.tally.add(found));
+        }
+    }
+
     /// The findings so far, as if the input ended here.
     pub fn report(&self) -> Report {
-        let Self { decoder, splitter, mut sorter, mut tally } = self.clone();
-        if let Some((number, raw)) = splitter.unfinished() {
-            sorter.take_raw(number, raw);
+        self.clone().into_report()
+    }
+
+    pub fn into_report(self) -> Report {
+        let mut diagnosis = Diagnosis::new(self.matcher);
+        diagnosis.add(self.finish());
+        diagnosis.report()
+    }
+
+    pub(super) fn finish(mut self) -> SourceFindings {
+        let Self { matcher, splitter, cleaner, gatherer, .. } = &mut self;
+        if let Some(raw) = splitter.unfinished() {
+            take(matcher, raw, cleaner, gatherer);
         }
-        sorter.end_block();
-        decode_ended_blocks(decoder, &mut sorter, &mut tally);
-        report::build(decoder, &tally, &sorter.context)
+        cleaner
+            .finish(&mut |line| gatherer.take(&line, line.text, &|it, why| matcher.shows(it, why)));
+        gatherer.end_block();
+        self.decode_ended_blocks();
+        SourceFindings::new(self.matcher, self.tally, self.gatherer.context)
     }
 }
 
-fn decode_ended_blocks(decoder: &Decoder, sorter: &mut Sorter, tally: &mut Tally) {
-    for block in sorter.ended_blocks.drain(..) {
-        messages::decode(decoder, &block).into_iter().for_each(|occurrence| tally.add(occurrence));
+fn take(matcher: &Matcher, raw: RawLine, cleaner: &mut Cleaner, gatherer: &mut Gatherer) {
+    if !gatherer.can_skip(raw.text) {
+        cleaner.take(raw, &mut |line| {
+            gatherer.take(&line, raw.text, &|it, why| matcher.shows(it, why))
+        });
     }
+}
+
+fn decode(matcher: &Matcher, block: Block) -> Vec<Occurrence> {
+    let daemon = block.daemon;
+    matching::decode(matcher, &block.into_masked_lines(), daemon)
 }

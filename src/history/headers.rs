@@ -46,6 +46,16 @@ pub fn fit(file_name: &str, line: u32, text: &str) -> Option<Fit> {
     }
 }
 
+/// Whether some release logs this text from this place, or from close by.
+pub fn has_log_call(file_name: &str, line: u32, text: &str) -> bool {
+    matches!(fit(file_name, line, text), Some(Fit::Exact(_) | Fit::Drifted(_)))
+}
+
+/// Whether some release logs from a file of this name.
+pub fn logs_from(file_name: &str) -> bool {
+    SHIPPED.get::<Vec<u16>>(Kind::FileName, file_name).is_some()
+}
+
 fn is_telling(opening: &[u8]) -> bool {
     const LONGEST_STOCK_WORD: usize = 11;
     opening.len() > LONGEST_STOCK_WORD

@@ -24,6 +24,7 @@ mod weighing;
 pub use clues::Clues;
 pub use command_line::nearest_command;
 pub use fixes::Commits;
+pub use headers::{has_log_call, logs_from};
 pub use places::{Place, place_in, places, releases_with};
 pub use release::Release;
 pub use releases::Releases;

@@ -32,8 +32,16 @@ pub struct Marks {
     pub library_files: Words,
     /// Wording that says that kops gave up, but not why.
     pub gave_up: Words,
+    /// How an error begins after which its program exits.
+    pub last_words: Words,
     /// Stems of files that repeat the lines of the services' own logs.
     pub journals: Words,
+    /// In a folder's name, these make it a machine's.
+    pub machine_words: Words,
+    /// Of kops's source tree.
+    pub top_folders: Words,
+    /// Subsystems of kops that only the command line runs.
+    pub command_line_subsystems: Words,
     /// Files of a dump that are no logs.
     pub not_logs: Words,
     /// Code in advice is a command if it begins with one of these.

@@ -4,7 +4,9 @@
 pub mod clouds;
 pub mod marks;
 pub mod programs;
+pub mod rules;
 pub mod wildcard;
+pub mod wording;
 
 /// Reads a file of `assets/knowledge`. The tests read each, so none that ships is malformed.
 macro_rules! asset {

@@ -30,7 +30,16 @@ pub struct Program {
     pub stage: u32,
     /// Names of programs or groups.
     depends_on: Words,
+    /// Programs that start later, without which it cannot finish its work.
+    #[serde(default)]
+    waits_for: Words,
+    /// Programs whose lines stand in its log.
+    #[serde(default)]
+    also_logs: Words,
     pub serves: Serves,
+    /// Only control-plane nodes have its log.
+    #[serde(default, rename = "controlPlane")]
+    pub is_control_plane: bool,
     /// `kops` for those built from kops's source, `cni` for network plugins.
     group: Option<String>,
     #[serde(default)]
@@ -136,6 +145,23 @@ impl Program {
     /// Whether kops's source has its messages.
     pub fn is_built_from_kops(&self) -> bool {
         self.group.as_deref() == Some(KOPS)
+    }
+
+    /// Whether its log may hold lines of a program that is built from kops's source.
+    pub fn may_log_for_kops(&self) -> bool {
+        self.is_built_from_kops() || self.guests().any(Self::is_built_from_kops)
+    }
+
+    /// The programs whose lines stand in its log.
+    pub fn guests(&self) -> impl Iterator<Item = &'static Self> {
+        self.also_logs.iter().filter_map(Self::named)
+    }
+
+    /// Whether it suffers when `other` fails, at its start or later.
+    pub fn needs(&self, other: &Self) -> bool {
+        let mut awaited =
+            PROGRAMS.iter().filter(|own| self.waits_for.iter().any(|name| own.is(name)));
+        self.depends_on(other) || awaited.any(|own| own == other || own.depends_on(other))
     }
 
     pub fn is_daemon(&self) -> bool {

@@ -24,6 +24,10 @@ pub fn render(blocks: &[Block]) -> String {
             Block::Bullet(text) => format!("- {}", prose(text)),
             Block::Fact(label, value) => format!("- {}: {}", escaped(label), code(value)),
             Block::Aside(text) | Block::Caution(text) => format!("> {}", prose(text)),
+            Block::Link(url) if url.starts_with("https://") && !url.contains([' ', '<', '>']) => {
+                format!("<{}>", one_line(url))
+            }
+            Block::Link(url) => code(url),
             Block::Quote(text) => fenced("text", text),
             Block::Frame { title, details, .. } => {
                 details.iter().fold(format!("- {}", code(title)), |item, detail| {
@@ -41,10 +45,24 @@ fn escaped(text: &str) -> String {
     escape(&one_line(text))
 }
 
+/// GitHub makes mentions and links of some words whatever is escaped in them, but not in code.
 fn escape(text: &str) -> String {
-    text.chars()
-        .flat_map(|c| "\\`*<>[]".contains(c).then_some('\\').into_iter().chain([c]))
-        .collect()
+    let is_live = |word: &str| {
+        let has_number_after =
+            |sign| word.split(sign).skip(1).any(|it: &str| it.starts_with(char::is_numeric));
+        ["@", "://", "www."].iter().any(|sign| word.to_lowercase().contains(sign))
+            || has_number_after("#")
+            || has_number_after("GH-")
+    };
+    let escaped = |c| "\\`*<>[]~&$".contains(c).then_some('\\').into_iter().chain([c]);
+    let word = |word: &str| match is_live(word) {
+        true => code(word),
+        false if word.starts_with('_') => {
+            format!("\\{}", String::from_iter(word.chars().flat_map(escaped)))
+        }
+        false => word.chars().flat_map(escaped).collect(),
+    };
+    text.split(' ').map(word).collect::<Vec<_>>().join(" ")
 }
 
 fn prose(text: &str) -> String {
@@ -74,6 +92,15 @@ fn fenced(language: &str, text: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_value_becomes_no_mention_link_or_strike_through() {
+        let step = Block::Step(1, "Allow @name,https://x.example for ~~a~~ in #12".into());
+        assert_eq!(
+            render(&[step]),
+            "1. Allow `@name,https://x.example` for \\~\\~a\\~\\~ in `#12`\n"
+        );
+    }
 
     #[test]
     fn log_text_cannot_close_its_fence_or_become_markup() {

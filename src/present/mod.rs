@@ -4,8 +4,10 @@
 pub mod finding;
 pub mod markdown;
 pub mod record;
+pub mod trace;
 
 use crate::message::Severity;
+pub use crate::text::shortened;
 
 /// Text in a block is as it was read: whoever shows it sanitises it. Prose may hold `code spans`.
 #[derive(Clone, Debug, PartialEq)]
@@ -19,6 +21,8 @@ pub enum Block {
     Fact(String, String),
     /// A remark that matters less.
     Aside(String),
+    /// An address from the catalog, never from a log.
+    Link(String),
     /// Something that the reader must not miss.
     Caution(String),
     /// Text from the log.
@@ -46,13 +50,6 @@ pub fn remarks(outlook: Option<&str>, source: Option<&str>) -> Option<Block> {
     let credit = source.map(|source| format!("Advice by {source}."));
     let sentences: Vec<&str> = outlook.into_iter().chain(credit.as_deref()).collect();
     (!sentences.is_empty()).then(|| Block::Aside(sentences.join(" ")))
-}
-
-/// At most `limit` characters, with an ellipsis if any are cut.
-pub fn shortened(text: &str, limit: usize) -> String {
-    text.char_indices()
-        .nth(limit)
-        .map_or_else(|| text.into(), |(end, _)| format!("{}…", &text[..end]))
 }
 
 /// What to do when nothing matched.

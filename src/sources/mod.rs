@@ -23,4 +23,5 @@ mod workers;
 pub use folders::is_standard_input;
 pub use live::follow;
 pub use text::text_of_file;
+pub use unpack::STANDARD_INPUT;
 pub use workers::{Progress, Reading, Source};

@@ -13,7 +13,7 @@ use super::limits::Budget;
 use super::streams::{Counted, UntilFault, at_least};
 use super::text::Text;
 
-const STANDARD_INPUT: &str = "(standard input)";
+pub const STANDARD_INPUT: &str = "(standard input)";
 const MAX_MEMBER_NAME_BYTES: usize = 4096;
 
 /// Takes a text's name, and as many of its pieces as it likes.

@@ -22,7 +22,6 @@ const WAITING_RESULTS: usize = 8;
 /// Dropping it early spares the reading of the rest.
 pub struct Source {
     /// The path as the user would open it, with a member after its archive's name.
-    #[cfg_attr(not(test), expect(dead_code, reason = "findings do not carry their file yet"))]
     pub name: String,
     pieces: Receiver<String>,
 }

@@ -11,7 +11,7 @@ use walkdir::WalkDir;
 use super::indexes::{self, Stored};
 use super::{DataFolder, choice, errlookup};
 use crate::catalog::{Catalog, Layers, RecordSet};
-use crate::history::Releases;
+use crate::history::{Release, Releases};
 use crate::sources::text_of_file;
 
 /// An export of a whole kops version has about 17 MB.
@@ -70,6 +70,7 @@ impl CatalogRequest {
             || (Vec::from_iter(stored.map(|stored| stored.open())), read_records(user_paths)),
         );
         layers.user = user?;
+        layers.asked_release = self.kops.as_deref().and_then(Release::named);
         for index in opened {
             match index {
                 Ok(index) => layers.indexes.push(index),

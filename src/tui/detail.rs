@@ -44,7 +44,7 @@ impl Detail {
             title: present::finding::headline(finding),
             severity: Some(finding.severity),
             excerpt: Some(("The error", finding.text.clone())),
-            docs_url: finding.leading_advice().find_map(|(.., about)| about.docs_url.clone()),
+            docs_url: finding.fix.as_ref().and_then(|fix| fix.url.clone()),
             ..Self::default()
         };
         match (part, &finding.cause) {
@@ -57,9 +57,9 @@ impl Detail {
             }
             _ => {
                 detail.blocks = [
-                    present::finding::advice(finding, None),
+                    present::finding::advice(finding),
                     vec![Block::Heading("Trace".into())],
-                    present::finding::trace(finding).split_off(2),
+                    present::trace::frames(finding),
                 ]
                 .concat()
             }
@@ -81,7 +81,8 @@ impl Detail {
             ));
         }
         if position + 1 == finding.chain.len() {
-            self.blocks.extend(present::finding::advice(finding, Some(hop.about.row)));
+            self.blocks.extend(present::finding::advice(finding));
+            record.advice.solutions.clear();
         } else {
             self.docs_url.clone_from(&record.advice.docs_url);
         }

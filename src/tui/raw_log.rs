@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use crate::decode::input::LineSplitter;
+use crate::decode::{LineSplitter, RawLine};
 
 const MAX_BYTES: usize = 16 << 20;
 /// What a line costs beyond its text.
@@ -27,7 +27,7 @@ impl SharedLog {
 
 impl RawLog {
     pub fn push(&mut self, text: &str) {
-        self.splitter.push(text, |number, line| {
+        self.splitter.push(text, |RawLine { number, text: line, .. }| {
             self.bytes += line.len() + LINE_OVERHEAD;
             self.lines.push_back((number, line.into()));
         });
@@ -49,7 +49,7 @@ impl RawLog {
             .lines
             .range(position.min(self.lines.len())..)
             .map(|(number, line)| (*number, &**line));
-        finished.chain(self.splitter.unfinished())
+        finished.chain(self.splitter.unfinished().map(|raw| (raw.number, raw.text)))
     }
 
     pub fn last_lines(&self, count: usize) -> impl Iterator<Item = (u64, &str)> {

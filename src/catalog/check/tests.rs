@@ -8,7 +8,7 @@ use crate::decode::Decoder;
 fn faults(catalog: Catalog, layer: Layer) -> Vec<String> {
     let decoder = Decoder::new(catalog.into());
     let catalog = &**decoder.catalog();
-    let winner = &|example: &str, _: &[String]| decoder.cause_of(example);
+    let winner = &|example: &str, programs: &[String]| decoder.winner_of(example, programs);
     let verdict = Check { catalog, layers: &[layer], winner, commits: None }.run();
     [catalog.warnings.clone(), verdict.faults].concat()
 }

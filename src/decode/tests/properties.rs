@@ -3,7 +3,6 @@ use proptest::sample::select;
 
 use super::*;
 use crate::decode::Session;
-use crate::decode::input::read_text;
 
 /// Each template, and how it is printed around a name and an inner error.
 const WRAPPERS: [(&str, &str); 5] = [
@@ -100,7 +99,7 @@ proptest! {
         ),
     ) {
         let mut session = Session::new(&DECODER);
-        read_text(&pieces.concat()[..], |text| session.push(text)).unwrap();
+        crate::sources::follow(&pieces.concat()[..], |text| session.push(text)).unwrap();
         for finding in session.report().findings {
             prop_assert!(!finding.text.contains(crate::text::is_hidden) && finding.line > 0);
         }

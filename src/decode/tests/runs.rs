@@ -3,7 +3,7 @@
 use super::*;
 use crate::Severity;
 use crate::decode::Session;
-use crate::decode::tally::MAX_FINDINGS;
+use crate::decode::diagnosis::MAX_FINDINGS;
 
 fn retry(task: &str, turn: usize) -> String {
     let reason = format!(

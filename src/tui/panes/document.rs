@@ -62,7 +62,7 @@ impl Page<'_> {
                 value,
                 plain,
             ),
-            Block::Aside(text) => self.prose(none, text, theme.faint),
+            Block::Aside(text) | Block::Link(text) => self.prose(none, text, theme.faint),
             Block::Caution(text) => {
                 self.prose(Span::styled("! ", theme.warning.bold()), text, theme.warning)
             }

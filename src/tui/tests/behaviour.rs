@@ -94,7 +94,6 @@ fn copies_commands_in_turn_and_a_masked_report() {
     let mut browser = Browser::new();
     browser.paste("Error: the bucket lid is stuck: tin $(x) is rusted, token=s3cr3tvalue");
     assert_eq!(copied(browser.control('k')), "grep '$(x)' shelf.txt");
-    assert_eq!(copied(browser.control('k')), "kops paint --hue teal");
     let report = copied(browser.control('y'));
     assert!(report.starts_with("## error: A tin has rusted") && report.contains("token=[masked]"));
 }

@@ -1,7 +1,7 @@
 //! What the key table's actions do on the main screen.
 
 use super::Step;
-use crate::decode::Report;
+use crate::decode::{Finding, Report};
 use crate::present::{self, markdown};
 use crate::store::http::is_web_address;
 use crate::tui::event::Effect;
@@ -142,9 +142,9 @@ impl Step<'_> {
             .and_then(|findings| Some((findings.selection()?.0, &findings.report.notes)));
         let blocks = match (finding, &state.detail.record) {
             (Some((finding, notes)), _) => present::finding::report(&Report {
-                findings: vec![finding.clone()],
+                findings: vec![Finding { symptom_of: None, ..finding.clone() }],
                 notes: notes.clone(),
-                dropped: 0,
+                ..Report::default()
             }),
             (None, Some(record)) => present::record::whole(record),
             (None, None) => return self.state.notice = Some("Nothing is selected.".into()),

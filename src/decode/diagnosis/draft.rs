@@ -1,0 +1,170 @@
+//! A finding with what its order and its role are decided by.
+
+use std::collections::BTreeSet;
+
+use super::finding::{Finding, MatchKind};
+use super::fix::{Advisor, Basis, Situation};
+use super::hops;
+use super::ledger::{Course, Entry, Ledger, Sighting, places_of};
+use super::site_scores::Setting;
+use super::sites::SiteChooser;
+use super::tally::Times;
+use crate::catalog::{Catalog, Printer, Site};
+use crate::decode::blocks::wrapping::unwrapped;
+use crate::decode::lines::Shape;
+use crate::decode::matching::{Matcher, Occurrence};
+use crate::history::PrintedBy;
+use crate::knowledge::marks::Level;
+use crate::knowledge::programs::{OTHER, Program, Serves};
+use crate::message::{Role, Severity};
+
+pub struct Draft<'a> {
+    pub entry: &'a Entry,
+    pub finding: Finding,
+    /// What its fix rests on.
+    pub basis: Basis,
+    pub course: Course,
+    /// The machines on which it goes on, or else all that had it.
+    pub nodes: BTreeSet<&'a str>,
+    /// The lines that its source went on for without it.
+    pub later_lines: u64,
+    pub arrival: usize,
+}
+
+impl Draft<'_> {
+    pub fn occurrence(&self) -> &Occurrence {
+        &self.entry.error.occurrence
+    }
+
+    pub fn daemon(&self) -> Option<&'static Program> {
+        self.entry.error.program.filter(|program| program.is_daemon())
+    }
+
+    pub fn has_exact_hop(&self) -> bool {
+        self.finding.chain.iter().any(|hop| hop.match_kind == MatchKind::Exact)
+    }
+}
+
+pub struct Drafter<'a> {
+    catalog: &'a Catalog,
+    ledger: &'a Ledger,
+    chooser: SiteChooser<'a>,
+    advisor: Advisor<'a>,
+    /// By the clues of every source.
+    printed_by: Option<&'a PrintedBy>,
+}
+
+impl<'a> Drafter<'a> {
+    pub fn new(
+        matcher: &'a Matcher,
+        ledger: &'a Ledger,
+        printed_by: Option<&'a PrintedBy>,
+    ) -> Self {
+        let (catalog, chooser) = (&*matcher.catalog, SiteChooser::new(matcher));
+        Self { catalog, ledger, chooser, advisor: Advisor::new(catalog), printed_by }
+    }
+
+    /// `entries` are one failure as several programs logged it. The most fundamental one leads.
+    pub fn draft(&self, arrival: usize, entries: &[&'a Entry]) -> Option<Draft<'a>> {
+        let course_of =
+            |entry: &Entry| entry.sightings.iter().map(|it| self.ledger.course_of(it)).min();
+        let stage =
+            |entry: &Entry| entry.error.program.map(|it| (it.serves != Serves::Cluster, it.stage));
+        let entry = *entries.iter().min_by_key(|entry| (course_of(entry), stage(entry)))?;
+        let course = course_of(entry)?;
+        let mut sightings: Vec<&Sighting> = entries.iter().flat_map(|it| &it.sightings).collect();
+        let is_lead = |it: &Sighting| it.origin.file == entry.source.context.origin.file;
+        sightings.sort_by_key(|sighting| !is_lead(sighting));
+        let current = sightings
+            .iter()
+            .filter(|it| course > Course::GoesOn || self.ledger.course_of(it) == course);
+        let nodes = current.filter_map(|it| it.origin.node.as_deref()).collect();
+        let mut times = Times::default();
+        entries.iter().flat_map(|it| &it.times.0).for_each(|time| times.add(*time));
+        let (mut finding, basis) = self.finding(entry);
+        (finding.places, finding.count) = places_of(&sightings);
+        (finding.spread, finding.times) = (self.ledger.spread(&nodes), times.0);
+        let later_lines = sightings.iter().map(|it| it.later_lines).min()?;
+        Some(Draft { entry, finding, basis, course, nodes, later_lines, arrival })
+    }
+
+    fn finding(&self, entry: &Entry) -> (Finding, Basis) {
+        let Entry { error, source, .. } = entry;
+        let occurrence = &*error.occurrence;
+        let whole = unwrapped(&occurrence.whole());
+        let asked = self.catalog.asked_release.map(|release| PrintedBy {
+            releases: release.into(),
+            with_prereleases: release.into(),
+            because: String::new(),
+        });
+        let printed_by = asked.as_ref().or(source.printed_by()).or(self.printed_by);
+        let program =
+            if let Printer::Known(program) = error.printer { Some(program) } else { None };
+        let setting = Setting {
+            occurrence,
+            context: &source.context,
+            cloud: source.cloud_for(&whole),
+            program,
+        };
+        let sites = self.chooser.choose(setting);
+        let chain = hops::chain(setting, &sites, printed_by.map(|it| it.releases));
+        let situation = Situation {
+            error,
+            source,
+            chain: &chain,
+            whole: &whole,
+            cloud: setting.cloud,
+            printed_by,
+        };
+        let advised = self.advisor.advise(situation);
+        let finding = Finding {
+            line: occurrence.line,
+            count: 1,
+            text: text_of(occurrence, error.causes.first().map(|it| it.hit.matched.end)),
+            severity: severity(occurrence, sites.first().map(|root| root[0]), advised.basis),
+            program: error.program.filter(|it| !it.is(OTHER)).map(|it| it.name.clone()),
+            role: Role::Root,
+            places: Vec::new(),
+            fix: advised.fix,
+            cause: error.causes.first().map(|cause| hops::cause(self.catalog, &cause.hit)),
+            chain,
+            related: Vec::new(),
+            other_possibilities: advised.others,
+            symptom_of: None,
+            spread: None,
+            times: Vec::new(),
+            member: occurrence.member.as_deref().map(unwrapped),
+            frames: occurrence.frames.clone().unwrap_or_default(),
+            key: entry.key,
+        };
+        (finding, advised.basis)
+    }
+}
+
+/// `cause_end` is where its cause's match ends.
+fn text_of(occurrence: &Occurrence, cause_end: Option<usize>) -> String {
+    let mut text = unwrapped(&occurrence.text);
+    let needs_fields = !occurrence.has_error_key || cause_end.is_some_and(|end| end > text.len());
+    if needs_fields && !occurrence.fields.is_empty() {
+        text.extend([" ", &occurrence.fields]);
+    }
+    if let Some(frame) = occurrence.frames.iter().flatten().next() {
+        text += &format!("\nin {} at {}:{}", frame.function, frame.file_path, frame.line_number);
+    }
+    text
+}
+
+fn severity(occurrence: &Occurrence, root: Option<Site>, basis: Basis) -> Severity {
+    let is_chain = occurrence.links.len() > 1 || (root.is_some() && occurrence.cause.is_some());
+    // A level before a message of kops's that has no header is a wrapper's.
+    let level = occurrence.level.filter(|_| occurrence.header.is_some() || root.is_none());
+    match (level, occurrence.shape) {
+        _ if occurrence.frames.is_some() => Severity::Critical,
+        (Some(Level::Fatal), _) => Severity::Critical,
+        (Some(Level::Error), _) | (None, Shape::Failure | Shape::TableRow) => Severity::Error,
+        (Some(Level::Warning), _) => Severity::Warning,
+        (Some(Level::Info), _) if is_chain || basis.is_specific() => Severity::Warning,
+        (Some(Level::Info), _) => Severity::Info,
+        (None, _) => root.map_or(Severity::Error, Site::severity),
+    }
+}

@@ -1,0 +1,82 @@
+//! Remarks on the input as a whole.
+
+use super::finding::{Finding, Report};
+use super::ledger::Entry;
+use super::site_scores::is_logged_at;
+use crate::catalog::Catalog;
+use crate::decode::matching::Matcher;
+use crate::history::{Release, Releases};
+use crate::message::Role;
+use crate::message::scope::file_name_of;
+use crate::text::counted;
+
+pub fn of(
+    matcher: &Matcher,
+    entries: &[Entry],
+    report: &Report,
+    shown: Option<Releases>,
+) -> Vec<String> {
+    let dropped = (report.dropped > 0).then(|| {
+        format!("Left out {}.", counted(report.dropped as usize, "further distinct error"))
+    });
+    let version = other_release(&matcher.catalog, shown).or_else(|| {
+        entries.iter().find_map(|entry| other_line(matcher, entry)).filter(|_| shown.is_none())
+    });
+    verdict(&report.findings).into_iter().chain(version).chain(dropped).collect()
+}
+
+fn verdict(findings: &[Finding]) -> Option<String> {
+    let best = findings.iter().map(|finding| finding.role).min()?;
+    let is_command_line =
+        findings.iter().all(|it| it.program.as_deref().is_none_or(|it| it == "kops"));
+    match best {
+        Role::Symptom => Some(
+            "These are only consequences of a failure that is not in this input. The first fix says \
+             which log to read next. `kops toolbox dump --dir dump` fetches every node's logs, and \
+             `kopsdex dump` finds the cause in them."
+                .into(),
+        ),
+        Role::Noise if !is_command_line => {
+            Some("Found nothing wrong: these errors are harmless, or passed by themselves.".into())
+        }
+        _ => None,
+    }
+}
+
+/// `shown` are the releases that the text itself fits.
+fn other_release(catalog: &Catalog, shown: Option<Releases>) -> Option<String> {
+    let (shown, indexed) = (shown?, catalog.index().map(|index| &index.about.version));
+    let (label, last) = (shown.label(), shown.last()?);
+    match catalog.asked_release {
+        Some(asked) => (!shown.contains(asked)).then(|| {
+            format!("This log seems to come from kops {label}; the advice is for {asked}, as `--kops` says.")
+        }),
+        None => Release::named(indexed?).filter(|own| !shown.contains(*own)).map(|own| {
+            format!("This log seems to come from kops {label}, but the index is of {own}. `kopsdex index {}` gets its source.", last.name())
+        }),
+    }
+}
+
+/// For a kops that the history does not know.
+fn other_line(matcher: &Matcher, entry: &Entry) -> Option<String> {
+    let (occurrence, catalog) = (&entry.error.occurrence, &matcher.catalog);
+    let (header, index) = (occurrence.header.as_ref()?, catalog.index()?);
+    let root = occurrence.links.first().filter(|root| root.is_exact)?;
+    let sites = matcher.rows_of(&root.matched).iter().map(|row| catalog.site(*row));
+    let mut logged = sites.filter(|site| {
+        site.kind().is_none_or(|kind| !kind.is_wrappable())
+            && file_name_of(site.file_path()) == header.file
+    });
+    let first = logged.clone().next()?;
+    if logged.any(|site| site.indexed().is_some() && is_logged_at(site, header)) {
+        return None;
+    }
+    let known = first.indexed().map_or("does not have that message".into(), |site| {
+        format!("has that message at line {}", site.line())
+    });
+    Some(format!(
+        "This log seems to come from another kops version: it names {}:{}, but {} {known}. \
+         Look up yours with `kops version`, then run `kopsdex index VERSION`.",
+        header.file, header.line, index.about.version
+    ))
+}

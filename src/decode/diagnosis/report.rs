@@ -1,0 +1,69 @@
+//! From the findings of each source to the report on all.
+
+use foldhash::HashMap;
+
+use super::draft::Drafter;
+use super::finding::{PrintedBy, Report};
+use super::ledger::{Entry, Ledger};
+use super::source::SourceFindings;
+use super::tally::MAX_FINDINGS;
+use super::{notes, order, roles};
+use crate::decode::matching::Matcher;
+use crate::history::Releases;
+
+pub struct Diagnosis<'a> {
+    matcher: &'a Matcher,
+    ledger: Ledger,
+}
+
+impl<'a> Diagnosis<'a> {
+    pub fn new(matcher: &'a Matcher) -> Self {
+        Self { matcher, ledger: Ledger::default() }
+    }
+
+    pub fn add(&mut self, source: SourceFindings) {
+        self.ledger.add(&self.matcher.catalog, source);
+    }
+
+    pub fn report(self) -> Report {
+        let (catalog, ledger) = (&self.matcher.catalog, &self.ledger);
+        let shown = ledger.clues.printed_by();
+        let drafter = Drafter::new(self.matcher, ledger, shown.as_ref());
+        let failures = failures(&ledger.entries).into_iter().enumerate();
+        let drafts = failures.filter_map(|(arrival, it)| drafter.draft(arrival, &it)).collect();
+        let mut findings = roles::assign(catalog, ledger, order::order(catalog, drafts));
+        let excess = findings.drain(findings.len().min(MAX_FINDINGS)..).len();
+        let shown_set = shown.as_ref().map(|it| it.releases);
+        let asked =
+            catalog.asked_release.filter(|it| shown_set.is_none_or(|set| set.contains(*it)));
+        let printed_by = match asked {
+            Some(release) => Some(printed_by(release.into(), "`--kops`".into())),
+            None => shown.as_ref().map(|it| printed_by(it.releases, it.because.clone())),
+        };
+        let mut report = Report {
+            printed_by,
+            findings,
+            notes: Vec::new(),
+            dropped: ledger.dropped + excess as u64,
+            sources: ledger.sources,
+            nodes: ledger.nodes.len(),
+        };
+        report.notes = notes::of(self.matcher, &ledger.entries, &report, shown_set);
+        report
+    }
+}
+
+fn printed_by(set: Releases, because: String) -> PrintedBy {
+    PrintedBy { releases: set.iter().map(|release| release.name().into()).collect(), because, set }
+}
+
+/// The entries of each failure, in order of arrival.
+fn failures(entries: &[Entry]) -> Vec<Vec<&Entry>> {
+    let (mut failures, mut positions) = (Vec::<Vec<&Entry>>::new(), HashMap::default());
+    for entry in entries {
+        let position = *positions.entry(entry.key).or_insert(failures.len());
+        failures.resize(failures.len().max(position + 1), Vec::new());
+        failures[position].push(entry);
+    }
+    failures
+}
