@@ -19,6 +19,7 @@ mod decode;
 mod history;
 mod index;
 mod knowledge;
+mod mcp;
 mod message;
 mod parallel;
 mod prefilter;
@@ -29,6 +30,7 @@ mod sources;
 mod store;
 mod text;
 mod tui;
+mod wrapper;
 
 pub use cli::run;
 pub use decode::{Alternative, Cause, Finding, Fix, Hop, MatchKind, Place, PrintedBy, Report};

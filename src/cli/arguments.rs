@@ -9,6 +9,7 @@ const EXAMPLES: &str = "\
 Examples:
   kopsdex                                      browse, search, or paste an error
   kops update cluster --yes 2>&1 | kopsdex     follow a run as it happens
+  kopsdex run -- kops update cluster --yes     run it untouched, and explain if it fails
   kopsdex explain 'error creating VPC: ...'    decode one error
   kopsdex explain --file run.log --markdown    a report for a bug tracker, secrets masked
   kopsdex search 'user data #scaleway'         list matching records
@@ -27,9 +28,12 @@ Exit status: 0 found, 1 nothing found, 2 error. Pasted text never leaves this ma
 #[command(name = "kopsdex", version, after_help = EXAMPLES, max_term_width = 100)]
 pub struct Arguments {
     /// Open the browser on this search; off a terminal, existing paths are explained
+    #[arg(conflicts_with = "Recall")]
     pub query: Vec<OsString>,
     #[command(subcommand)]
     pub command: Option<Command>,
+    #[command(flatten)]
+    pub recall: Recall,
     /// Your kops: a release, a minor such as 1.28, or an indexed version [default: told from the text]
     #[arg(long, global = true, value_name = "VERSION", help_heading = "Everywhere")]
     pub kops: Option<String>,
@@ -56,15 +60,41 @@ pub enum Command {
   journalctl -u kops-configuration | kopsdex explain --json")]
     Explain {
         /// The text to decode, or existing paths [default: standard input]
+        #[arg(conflicts_with = "Recall")]
         text: Vec<OsString>,
         /// Decode these files, folders and archives; `-` is standard input
-        #[arg(long, short, value_name = "PATH", num_args = 1.., conflicts_with = "text")]
+        #[arg(long, short, value_name = "PATH", num_args = 1..)]
+        #[arg(conflicts_with_all = ["text", "Recall"])]
         file: Vec<PathBuf>,
         /// What wrote the text, such as kubelet, where that cannot be told
         #[arg(long, value_name = "NAME")]
         program: Option<String>,
         #[command(flatten)]
+        recall: Recall,
+        #[command(flatten)]
         format: Format,
+        /// Print GitHub Actions annotations, and add the report to the step's summary
+        #[arg(long, conflicts_with_all = ["json", "markdown"])]
+        github: bool,
+    },
+    /// Run a command untouched, and explain if it fails
+    #[command(
+        override_usage = "kopsdex run [OPTIONS] -- COMMAND...",
+        after_help = "Example:
+  alias kops='kopsdex run -- kops'
+
+The exit status is the command's."
+    )]
+    Run {
+        /// Explain in GitHub Actions annotations and in the step's summary
+        #[arg(long, requires = "command", conflicts_with = "words")]
+        github: bool,
+        /// Without `--`, `run` begins a search
+        #[arg(hide = true)]
+        words: Vec<OsString>,
+        /// The program and its arguments
+        #[arg(last = true)]
+        command: Vec<OsString>,
     },
     /// List matching records and causes, one a line
     #[command(after_help = "Example:\n  kopsdex search \"subnet #aws 'cidr \"'!ipv6' --limit 10")]
@@ -121,6 +151,12 @@ pub enum Command {
         #[arg(hide = true, conflicts_with = "from")]
         words: Vec<OsString>,
     },
+    /// Serve the Model Context Protocol on standard input and output
+    Mcp {
+        /// With more words, `mcp` begins a search
+        #[arg(hide = true)]
+        words: Vec<OsString>,
+    },
     /// Print a completion script
     Completions { shell: clap_complete::Shell },
     /// Print the manual page
@@ -147,6 +183,17 @@ pub enum SourceChange {
     Remove { name: String },
 }
 
+#[derive(Args, Clone, Copy)]
+#[group(multiple = false)]
+pub struct Recall {
+    /// Read the last failure of `kopsdex run`
+    #[arg(long)]
+    pub last: bool,
+    /// Read this tmux pane's scrollback
+    #[arg(long)]
+    pub tmux: bool,
+}
+
 #[derive(Args, Clone, Copy, Default)]
 #[group(multiple = false)]
 pub struct Format {
@@ -156,6 +203,9 @@ pub struct Format {
     /// Print Markdown
     #[arg(long)]
     pub markdown: bool,
+    /// Only `explain` has this flag.
+    #[arg(skip)]
+    pub github: bool,
 }
 
 #[derive(Args, Clone, Copy)]

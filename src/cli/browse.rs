@@ -21,19 +21,24 @@ pub fn can_draw() -> bool {
 pub fn run(
     request: &CatalogRequest,
     words: &[OsString],
+    recalled: Option<String>,
     pipe: &mut PipeGuard,
     out: &mut Output,
 ) -> Result<Outcome> {
-    let is_piped_into = !io::stdin().is_terminal();
+    let is_piped_into = recalled.is_none() && !io::stdin().is_terminal();
     if can_draw() {
         let signal = tui::run(tui::Options {
             request: request.clone(),
             query: &joined(words),
+            paste: recalled,
             has_color: out.has_color,
             is_piped_into,
             earlier_signal: &|| pipe.signal(),
         })?;
         return Ok(signal.map_or(Outcome::Found, Outcome::Signalled));
+    }
+    if let Some(text) = recalled {
+        return explain::run(request, &Input::Text(text), None, pipe, Format::default(), out);
     }
     ensure!(
         is_piped_into || !words.is_empty(),

@@ -11,7 +11,7 @@ use super::loading::load;
 use super::outcome::Outcome;
 use super::output::{Output, say, warn};
 use super::pipe_guard::PipeGuard;
-use super::{document, progress};
+use super::{document, github, progress};
 use crate::decode::{self, Decoder, Origin, Report, Session};
 use crate::knowledge::programs::Program;
 use crate::present;
@@ -51,7 +51,11 @@ pub fn run(
     if let Some(signal) = pipe.signal() {
         return Ok(Outcome::Signalled(signal));
     }
-    document::print(out, format, &report, present::finding::report)?;
+    if format.github {
+        github::print(&report, out)?;
+    } else {
+        document::print(out, format, &report, present::finding::report)?;
+    }
     if report.findings.is_empty() && !format.json {
         let hints = present::no_match_hints(decoder.catalog().index().is_some());
         say(&match report.sources {

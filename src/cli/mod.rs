@@ -6,15 +6,20 @@ mod check;
 mod document;
 mod explain;
 mod export;
+mod github;
 mod history;
 mod index;
 mod input;
 mod loading;
 mod manual;
+mod mcp;
 mod outcome;
 mod output;
 mod pipe_guard;
 mod progress;
+mod recall;
+mod retries;
+mod run;
 mod search;
 mod show;
 mod sources;
@@ -29,7 +34,7 @@ use clap::{CommandFactory, Parser};
 
 use crate::store::DataFolder;
 use crate::store::layers::CatalogRequest;
-use arguments::{Arguments, Command};
+use arguments::{Arguments, Command, Format};
 use input::Input;
 use outcome::Outcome;
 use output::{Output, say};
@@ -37,9 +42,14 @@ use pipe_guard::PipeGuard;
 
 /// Runs the `kopsdex` program on this process's arguments.
 pub fn run() -> ExitCode {
-    let parsed = Arguments::try_parse().map(history::or_search);
+    let parsed =
+        Arguments::try_parse().map(history::or_search).map(run::or_search).map(mcp::or_search);
     // Before anything is said or done. However this function is left, the guard is dropped last.
     let mut pipe = PipeGuard::take(parsed.as_ref().map_or_else(meant_to_read_input, reads_input));
+    if std::env::args_os().any(|word| word == "--github") {
+        // The runner would obey workflow commands in a log that is passed through.
+        pipe.mute();
+    }
     let arguments = match parsed {
         Ok(arguments) => arguments,
         Err(usage) => {
@@ -57,6 +67,7 @@ pub fn run() -> ExitCode {
         Ok(Outcome::Found) => ExitCode::SUCCESS,
         Ok(Outcome::NothingFound) => ExitCode::from(1),
         Ok(Outcome::Signalled(signal)) => ExitCode::from(128 + signal),
+        Ok(Outcome::Relayed(status)) => ExitCode::from(status),
         // The reader has had enough, as `head` does.
         Err(error)
             if error
@@ -78,6 +89,7 @@ pub fn run() -> ExitCode {
 /// Any other command leaves standard input alone: in a script it may be a pipe that never ends.
 fn reads_input(arguments: &Arguments) -> bool {
     match &arguments.command {
+        _ if recall::asked_in(arguments).is_some() => false,
         None => browse::can_draw() || browse::input_of(&arguments.query).has_standard_input(),
         Some(Command::Explain { text, file, .. }) => Input::of(text, file).has_standard_input(),
         Some(_) => false,
@@ -94,14 +106,25 @@ fn meant_to_read_input(usage: &clap::Error) -> bool {
 }
 
 fn dispatch(arguments: Arguments, pipe: &mut PipeGuard) -> Result<Outcome> {
-    let Arguments { query, command, kops, data, color } = arguments;
-    let request = CatalogRequest::new(DataFolder::locate(), kops, data);
+    let folder = DataFolder::locate();
+    let recalled = recall::text(&arguments, &folder)?;
+    let Arguments { query, command, kops, data, color, .. } = arguments;
+    let request = CatalogRequest::new(folder, kops, data);
     let out = &mut Output::new(color);
     let outcome = match command {
-        None => browse::run(&request, &query, pipe, out),
-        Some(Command::Explain { text, file, program, format }) => {
-            explain::run(&request, &Input::of(&text, &file), program.as_deref(), pipe, format, out)
+        None => browse::run(&request, &query, recalled, pipe, out),
+        Some(Command::Explain { text, file, program, format, github, .. }) => {
+            let input = recalled.map_or_else(|| Input::of(&text, &file), Input::Text);
+            explain::run(
+                &request,
+                &input,
+                program.as_deref(),
+                pipe,
+                Format { github, ..format },
+                out,
+            )
         }
+        Some(Command::Run { github, command, .. }) => run::run(&request, &command, github, color),
         Some(Command::Search { query, json, limit }) => {
             search::run(&request, &query.join(" "), json, limit, out)
         }
@@ -112,6 +135,7 @@ fn dispatch(arguments: Arguments, pipe: &mut PipeGuard) -> Result<Outcome> {
         Some(Command::Check { path, from }) => check::run(&request, path, from.as_deref(), out),
         Some(Command::History { from, out: file, .. }) => history::run(from.as_deref(), &file, out),
         Some(Command::Export(what)) => export::run(&request, what, out),
+        Some(Command::Mcp { .. }) => mcp::run(&request),
         Some(Command::Completions { shell }) => manual::completions(shell, out),
         Some(Command::Man) => manual::page(out),
     }?;

@@ -7,6 +7,8 @@ pub enum Outcome {
     NothingFound,
     /// It was ended by this signal.
     Signalled(u8),
+    /// The wrapped command ended with this status.
+    Relayed(u8),
 }
 
 impl Outcome {

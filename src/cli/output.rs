@@ -1,12 +1,14 @@
 //! Standard output and standard error, through which no foreign text passes unsanitised.
 
-use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
+use std::io::{self, BufWriter, Write};
 
 use anstream::AutoStream;
+use anstream::stream::{AsLockedWrite, RawStream};
 use anstyle::Style;
 use clap::ColorChoice;
 use serde::Serialize;
 
+use crate::present::github;
 use crate::text::{is_hidden, sanitize};
 
 const MAX_WIDTH: usize = 110;
@@ -14,7 +16,7 @@ const MAX_WIDTH: usize = 110;
 const MAX_WARNINGS: usize = 20;
 
 pub struct Output {
-    writer: BufWriter<AutoStream<Stdout>>,
+    writer: BufWriter<Box<dyn Write>>,
     pub has_color: bool,
     /// `None` if lines are not wrapped.
     pub width: Option<usize>,
@@ -27,7 +29,7 @@ pub fn is_dumb_terminal() -> bool {
 /// One remark on standard error.
 pub fn say(remark: &str) {
     // With standard error gone there is nobody left to tell.
-    let _ = writeln!(io::stderr(), "kopsdex: {}", sanitize(remark));
+    let _ = writeln!(io::stderr(), "kopsdex: {}", github::inert(remark));
 }
 
 pub fn warn(warnings: &[String], how_to_see_more: &str) {
@@ -42,19 +44,23 @@ pub fn warn(warnings: &[String], how_to_see_more: &str) {
 
 impl Output {
     pub fn new(choice: ColorChoice) -> Self {
-        let is_terminal = io::stdout().is_terminal();
-        let columns = is_terminal
+        Self::to(io::stdout(), choice)
+    }
+
+    pub fn to(raw: impl RawStream + AsLockedWrite + 'static, choice: ColorChoice) -> Self {
+        let columns = raw
+            .is_terminal()
             .then(crossterm::terminal::size)
             .and_then(Result::ok)
             .filter(|(columns, _)| *columns >= 20);
         let has_color = match choice {
-            ColorChoice::Auto => AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never,
+            ColorChoice::Auto => AutoStream::choice(&raw) != anstream::ColorChoice::Never,
             _ => choice == ColorChoice::Always,
         };
         // Without colours none are written, which is quicker than having them stripped.
         let stream = if has_color { AutoStream::always } else { AutoStream::always_ansi };
         Self {
-            writer: BufWriter::with_capacity(64 * 1024, stream(io::stdout())),
+            writer: BufWriter::with_capacity(64 * 1024, Box::new(stream(raw))),
             has_color,
             width: columns.map(|(columns, _)| usize::from(columns).min(MAX_WIDTH)),
         }

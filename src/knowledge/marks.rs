@@ -32,6 +32,8 @@ pub struct Marks {
     pub library_files: Words,
     /// Wording that says that kops gave up, but not why.
     pub gave_up: Words,
+    /// Wording that says that kops will try again.
+    pub retrying: Words,
     /// How an error begins after which its program exits.
     pub last_words: Words,
     /// Stems of files that repeat the lines of the services' own logs.

@@ -1,7 +1,9 @@
 //! Records and findings as documents, which the command line, the browser and Markdown each lay
 //! out in their own way.
 
+pub mod digest;
 pub mod finding;
+pub mod github;
 pub mod markdown;
 pub mod record;
 pub mod trace;

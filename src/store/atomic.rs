@@ -12,7 +12,24 @@ const PARTIAL_PREFIX: &str = ".partial-";
 const ABANDONED_AFTER: Duration = Duration::from_secs(3600);
 
 pub fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-    try_replace(path, write).with_context(|| {
+    // With the usual permissions, so that a team can share a data folder.
+    replace_with_mode(path, 0o666, write)
+}
+
+/// Nobody else can read the file, not even while it is written.
+pub fn replace_privately(
+    path: &Path,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<()> {
+    replace_with_mode(path, 0o600, write)
+}
+
+fn replace_with_mode(
+    path: &Path,
+    mode: u32,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<()> {
+    try_replace(path, mode, write).with_context(|| {
         format!(
             "cannot write {}; earlier data is unchanged \
              (free some space, or set KOPSDEX_HOME to a writable folder)",
@@ -23,13 +40,17 @@ pub fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>
 
 fn try_replace(
     path: &Path,
+    #[cfg_attr(not(unix), expect(unused_variables))] mode: u32,
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> io::Result<()> {
     let folder = path.parent().unwrap_or(Path::new("."));
     fs::create_dir_all(folder)?;
     remove_abandoned(folder);
-    // Made with the usual permissions, so that a team can share a data folder.
-    let create = |path: &Path| fs::File::create_new(path);
+    let mut options = fs::File::options();
+    options.write(true).create_new(true);
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, mode);
+    let create = |path: &Path| options.open(path);
     let mut partial = tempfile::Builder::new().prefix(PARTIAL_PREFIX).make_in(folder, create)?;
     let mut buffered = BufWriter::new(partial.as_file_mut());
     write(&mut buffered)?;

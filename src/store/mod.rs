@@ -6,6 +6,7 @@
 //! settings.json            the selected version
 //! errlookup.jsonl          a header line, then ErrLookup's file as it came
 //! errlookup.digest         derived from it; see digest_file.rs
+//! last-failure.json        what `kopsdex run` last saw fail, masked
 //! records/                 the user's own; never written to
 //! ```
 
@@ -16,6 +17,7 @@ pub mod errlookup;
 pub mod http;
 pub mod indexes;
 pub mod indexing;
+pub mod last_failure;
 pub mod layers;
 mod proxy;
 mod rate_limit;

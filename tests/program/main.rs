@@ -5,6 +5,9 @@ mod download;
 mod errlookup;
 mod files;
 #[cfg(unix)]
+mod github;
+mod mcp;
+#[cfg(unix)]
 mod pipe_guard;
 mod sources;
 mod stored_formats;
@@ -12,3 +15,7 @@ mod support;
 mod team_records;
 #[cfg(unix)]
 mod terminal;
+#[cfg(unix)]
+mod wrapper;
+#[cfg(unix)]
+mod wrapper_terminal;

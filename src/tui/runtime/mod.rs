@@ -42,6 +42,8 @@ const BACKGROUND_POLL: Duration = Duration::from_millis(100);
 pub struct Options<'a> {
     pub request: CatalogRequest,
     pub query: &'a str,
+    /// Text to open on, as if it had been pasted.
+    pub paste: Option<String>,
     pub has_color: bool,
     /// Standard input is a command's output, not the keyboard.
     pub is_piped_into: bool,
@@ -100,6 +102,10 @@ fn browse(
     let on_panic = sender.clone();
     terminal::on_panic(move || drop(on_panic.send(Message::Panicked)));
     terminal::take(state.has_mouse)?;
+    if let Some(text) = options.paste {
+        let paste = vec![crossterm::event::Event::Paste(text)];
+        let _ = sender.send(Message::Event(Event::Input(paste, std::time::Instant::now())));
+    }
     let _reading = input::spawn(sender.clone());
     let backend = CrosstermBackend::new(BufWriter::with_capacity(64 * 1024, io::stdout()));
     let mut browser = Browser {
