@@ -34,6 +34,17 @@ fn any_ref_of_a_clone_is_indexed_without_touching_it() {
 }
 
 #[test]
+fn check_holds_the_known_bugs_against_a_clone() {
+    let machine = Machine::new();
+    machine.write("clone/README.md", "");
+    ["init", "add .", "commit -m first"].iter().for_each(|step| drop(git(&machine, step)));
+    machine.run(&["check", "--from", "clone"]).fails_with("has no release tags");
+    git(&machine, "tag v1.30.0");
+    let checked = machine.run(&["check", "--from", "clone"]);
+    assert!(checked.code == 2 && checked.out.contains("the clone has no single commit"));
+}
+
+#[test]
 fn an_archive_on_disk_names_its_version_and_its_paths_go_nowhere() {
     let machine = Machine::new();
     let paths = ["kops/pkg/mixer.go", "kops/../../escaped.go", "/absolute.go", "../escaped.go"];
