@@ -30,8 +30,7 @@ pub fn run(
     let commits = clone.map(read).transpose()?;
     let decoder = Decoder::new(Arc::new(request.load_with(&paths)?));
     let catalog = &**decoder.catalog();
-    let winner = &|example: &str, programs: &[String]| decoder.winner_of(example, programs);
-    let verdict = Check { catalog, layers, winner, commits: commits.as_ref() }.run();
+    let verdict = Check { catalog, layers, judge: &decoder, commits: commits.as_ref() }.run();
     let faults: Vec<&String> = catalog.warnings.iter().chain(&verdict.faults).collect();
     faults.iter().try_for_each(|fault| out.line(fault))?;
 

@@ -7,10 +7,11 @@ use anyhow::{Context, Result};
 
 use super::arguments::Format;
 use super::input::Input;
-use super::loading::load;
+use super::loading::{load, load_nearer};
 use super::outcome::Outcome;
 use super::output::{Output, say, warn};
 use super::pipe_guard::PipeGuard;
+use super::replay::Recorder;
 use super::{document, github, progress};
 use crate::decode::{self, Decoder, Origin, Report, Session};
 use crate::knowledge::programs::Program;
@@ -32,20 +33,31 @@ pub fn run(
     debug_assert!(std::env::var_os("KOPSDEX_TEST_PANIC").is_none(), "asked to panic");
     let report = match input {
         Input::Text(text) => {
-            let mut session = Session::of(Origin::default().told(program), &decoder);
-            session.push(text);
-            session.into_report()
+            let explain = |decoder: &Decoder| {
+                let mut session = Session::of(Origin::default().told(program), decoder);
+                session.push(text);
+                session.into_report()
+            };
+            let report = explain(&decoder);
+            load_nearer(request, &report).map_or(report, |nearer| explain(&nearer))
         }
         Input::Paths(paths) => {
             let is_live = input.has_standard_input();
             if is_live && io::stdin().is_terminal() {
                 say("paste the error, then press Ctrl-D");
             }
-            let report = read(&decoder, paths, program, is_live, pipe);
+            let mut recorder = Recorder::new(&mut *pipe);
+            let report = read(&decoder, paths, program, is_live, &mut recorder);
+            let replay = recorder.replay_with(paths);
             if report.is_err() && paths.len() == 1 {
                 pipe.mute();
             }
-            report?
+            let report = report?;
+            let again = replay.and_then(|piped| {
+                let nearer = load_nearer(request, &report)?;
+                decode::read_paths(&nearer, paths, &mut &piped[..], program, &|_| ()).ok()
+            });
+            again.map_or(report, |(again, _)| again)
         }
     };
     if let Some(signal) = pipe.signal() {

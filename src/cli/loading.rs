@@ -6,6 +6,7 @@ use anyhow::Result;
 
 use super::output::warn;
 use crate::catalog::Catalog;
+use crate::decode::{Decoder, Report};
 use crate::store::layers::CatalogRequest;
 
 /// Its warnings go to standard error.
@@ -19,4 +20,10 @@ pub fn load(request: &CatalogRequest) -> Result<Arc<Catalog>> {
     // The process ends soon, which frees it much faster than dropping it would.
     std::mem::forget(catalog.clone());
     Ok(catalog)
+}
+
+/// With a stored index that is nearer to the kops that printed the report's text, if there is one.
+pub fn load_nearer(request: &CatalogRequest, report: &Report) -> Option<Decoder> {
+    let catalog = request.with_index_for(&report.printed_by.as_ref()?.set)?.load().ok()?;
+    catalog.index().is_some().then(|| Decoder::new(catalog.into()))
 }

@@ -18,6 +18,7 @@ mod output;
 mod pipe_guard;
 mod progress;
 mod recall;
+mod replay;
 mod retries;
 mod run;
 mod search;

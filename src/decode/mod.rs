@@ -9,6 +9,7 @@
 mod blocks;
 mod decoder;
 mod diagnosis;
+mod examples;
 mod lines;
 mod matching;
 mod paths;

@@ -104,6 +104,23 @@ fn a_release_without_its_index_takes_its_minors_or_else_the_selected_one() {
 }
 
 #[test]
+fn a_small_text_is_decoded_with_the_index_of_the_release_that_printed_it() {
+    let machine = Machine::new();
+    machine.run(&["index", "1.30.1", "--from", SOURCE]).ok();
+    machine.write("other/a.go", "package a\nfunc f() { panic(\"the easel has tipped over\") }");
+    machine.run(&["index", "1.36.2", "--from", "other"]).ok();
+    let text = "nodeup version 1.30.4\nError: drying timed out after 3 coats\n";
+    machine.write("run.log", text);
+    let is_placed = |outcome: Outcome| outcome.out.contains(INDEXED_SLUG);
+    assert!(is_placed(machine.run(&["explain", "--json", text])));
+    assert!(is_placed(machine.run(&["explain", "--json", "run.log"])));
+    assert!(is_placed(machine.pipe(text.as_bytes(), &["explain", "--json"])));
+    assert!(!is_placed(machine.run(&["explain", "--json", "--kops", "1.36", text])));
+    let long = text.to_owned() + &(" ".repeat(999) + "\n").repeat(1100);
+    assert!(!is_placed(machine.pipe(long.as_bytes(), &["explain", "--json"])));
+}
+
+#[test]
 fn another_programs_index_is_loaded_listed_and_removed_beside_kopss() {
     let machine = Machine::indexed();
     let source = "package a\nimport \"errors\"\nvar e = errors.New(\"the easel has tipped over\")";

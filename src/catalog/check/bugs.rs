@@ -1,11 +1,11 @@
 //! A known bug's signature, releases and workaround.
 
-use super::patterns::{self, Winner};
+use super::patterns::{self, Judge};
 use super::prose::{self, Setting};
 use crate::catalog::bug::{BugFacts, KnownBug};
 use crate::history::{Commits, Release, Releases};
 
-pub fn check(bug: &KnownBug, _winner: Winner, commits: Option<&Commits>) -> Vec<String> {
+pub fn check(bug: &KnownBug, judge: &dyn Judge, commits: Option<&Commits>) -> Vec<String> {
     let (facts, mut faults) = (bug.facts(), Vec::new());
     if facts.pull_request == 0 || facts.example.is_empty() || bug.title().is_empty() {
         return vec![
@@ -19,6 +19,13 @@ pub fn check(bug: &KnownBug, _winner: Winner, commits: Option<&Commits>) -> Vec<
         pattern => patterns::compile("pattern", pattern, &mut faults),
     };
     let releases = affected(&facts).map_err(|fault| faults.push(fault)).unwrap_or_default();
+    if let Some(release) = releases.last_stable().or(releases.last()) {
+        match judge.fix_of(&facts.example, &programs, release) {
+            Some(slug) if slug == bug.slug() => {}
+            Some(other) => faults.push(format!("in kops {release}, `example` is won by {other}")),
+            None => faults.push(format!("in kops {release}, `example` gets no advice")),
+        }
+    }
     let setting = Setting { releases, names: Some(patterns::group_names(regex.as_ref())) };
     let texts = facts.workaround.iter().map(String::as_str);
     for text in texts.chain([&facts.documentation, bug.title()]) {
@@ -38,9 +45,10 @@ fn affected(facts: &BugFacts) -> Result<Releases, String> {
     };
     let fixed: Vec<Release> = facts.fixed_in.iter().map(release).collect::<Result<_, _>>()?;
     let is_ordered = fixed.is_sorted_by(|earlier, later| earlier.minor() < later.minor());
-    let last = fixed.last().filter(|_| is_ordered && fixed.iter().all(|it| it.is_stable()));
-    let last = last.ok_or("`fixedIn` must have one stable release a minor, the oldest first")?;
-    let since = facts.since.as_ref().map(release).transpose()?;
-    let releases = Releases::all().filter(|it| Some(it) >= since && it < *last);
+    if fixed.is_empty() || !is_ordered || !fixed.iter().all(|release| release.is_stable()) {
+        return Err("`fixedIn` must have one stable release a minor, the oldest first".into());
+    }
+    facts.since.as_ref().map(release).transpose()?;
+    let releases = facts.affected();
     if releases.is_empty() { Err("by `since`, no release has it".into()) } else { Ok(releases) }
 }

@@ -13,8 +13,9 @@ use super::records::{Place, Record};
 use super::supplied::Supplied;
 use crate::history::{Commits, Release, Releases};
 use crate::message::{verbs, version};
-use patterns::Winner;
 use prose::Setting;
+
+pub use patterns::Judge;
 
 #[derive(Default)]
 pub struct Verdict {
@@ -29,14 +30,14 @@ pub struct Verdict {
 pub struct Check<'a> {
     pub catalog: &'a Catalog,
     pub layers: &'a [Layer],
-    pub winner: Winner<'a>,
+    pub judge: &'a dyn Judge,
     /// With a clone's commits, the releases of each known bug are verified too.
     pub commits: Option<&'a Commits>,
 }
 
 impl Check<'_> {
     pub fn run(&self) -> Verdict {
-        let Self { catalog, layers, winner, commits } = *self;
+        let Self { catalog, layers, judge, commits } = *self;
         let messages = catalog.sites.supplied.iter();
         let messages = messages.map(|item| (&item.body, &*item.id, &*item.slug, Some(item)));
         let causes = catalog.causes.iter().flat_map(|cause| {
@@ -55,7 +56,7 @@ impl Check<'_> {
                 Some(item) => self.message(item, record, &mut verdict, &mut faults),
                 None => {
                     verdict.causes += 1;
-                    Some(patterns::check_cause(record, slug, winner, &mut faults))
+                    Some(patterns::check_cause(record, slug, judge, &mut faults))
                 }
             };
             let setting = Setting { releases: self.releases_of(body, &record.place), names };
@@ -64,7 +65,7 @@ impl Check<'_> {
         }
         for bug in catalog.bugs.iter().filter(|_| layers.contains(&Layer::BuiltIn)) {
             verdict.bugs += 1;
-            let mut faults = bugs::check(bug, winner, commits);
+            let mut faults = bugs::check(bug, judge, commits);
             if !seen.insert((Layer::BuiltIn, bug.id(), None)) {
                 faults.push("it is defined twice".into());
             }
@@ -101,7 +102,8 @@ impl Check<'_> {
         let of_commit = || Release::all().find(|release| release.commit() == place.analyzed_sha);
         let teams = || {
             let indexed = self.catalog.index().map(|index| index.about.version.as_str());
-            indexed.filter(|_| body.layer() == Layer::User)
+            let asked = self.catalog.asked_release.map(Release::name);
+            asked.or(indexed).filter(|_| body.layer() == Layer::User)
         };
         let name = place.kops_version.as_deref().or_else(|| of_commit().map(Release::name));
         let name = name.or_else(teams).unwrap_or_default();

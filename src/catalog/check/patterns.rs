@@ -4,11 +4,17 @@ use regex::bytes::Regex;
 
 use crate::catalog::records::Record;
 use crate::catalog::regexes;
+use crate::history::Release;
 use crate::knowledge::clouds;
 use crate::knowledge::programs::Program;
 
-/// The slug of the cause or known bug that an example is decoded to, as one of these programs' line.
-pub type Winner<'a> = &'a dyn Fn(&str, &[String]) -> Option<String>;
+/// Decodes an example as a line of the first of `programs`, and gives the slug that wins it.
+pub trait Judge {
+    /// Among the causes.
+    fn cause_of(&self, example: &str, programs: &[String]) -> Option<String>;
+    /// Among all advice, where `release` printed it.
+    fn fix_of(&self, example: &str, programs: &[String], release: Release) -> Option<String>;
+}
 
 /// `field` is the one that holds the pattern.
 pub fn compile(field: &str, pattern: &str, faults: &mut Vec<String>) -> Option<Regex> {
@@ -28,12 +34,17 @@ pub fn group_names(regex: Option<&Regex>) -> Vec<String> {
 pub fn check_cause(
     record: &Record,
     slug: &str,
-    winner: Winner,
+    judge: &dyn Judge,
     faults: &mut Vec<String>,
 ) -> Vec<String> {
     let cause = &record.cause;
     let regex = compile("pattern", cause.pattern.as_deref().unwrap_or_default(), faults);
-    match cause.example.as_ref().filter(|_| regex.is_some()).map(|it| winner(it, &cause.programs)) {
+    match cause
+        .example
+        .as_ref()
+        .filter(|_| regex.is_some())
+        .map(|it| judge.cause_of(it, &cause.programs))
+    {
         Some(None) => faults.push("`example` does not match `pattern`".into()),
         Some(Some(other)) if other != slug && other != record.slug => {
             faults.push(format!("`example` is won by the cause {other}"))

@@ -70,11 +70,10 @@ pub fn check_text(text: &str, setting: &Setting, faults: &mut Vec<String>) {
         let open = steps::placeholders(text).filter(|name| !names.iter().any(|own| own == name));
         faults.extend(open.map(|name| format!("nothing fills the placeholder {{{{{name}}}}}")));
     }
-    if !setting.releases.is_empty() {
-        faults.extend(history::faults_in(
-            &without_other_paths(text),
-            setting.releases | releases_named_in(text),
-        ));
+    let Setting { releases, .. } = *setting;
+    if !releases.is_empty() && !history::faults_in(text, releases).is_empty() {
+        let own_paths_only = without_other_paths(text);
+        faults.extend(history::faults_in(&own_paths_only, releases | releases_named_in(text)));
     }
     faults.extend(unpreviewed(text));
     let words = text.split(|c: char| c.is_whitespace() || "`()<>\"".contains(c));

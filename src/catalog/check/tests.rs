@@ -8,8 +8,7 @@ use crate::decode::Decoder;
 fn faults(catalog: Catalog, layer: Layer) -> Vec<String> {
     let decoder = Decoder::new(catalog.into());
     let catalog = &**decoder.catalog();
-    let winner = &|example: &str, programs: &[String]| decoder.winner_of(example, programs);
-    let verdict = Check { catalog, layers: &[layer], winner, commits: None }.run();
+    let verdict = Check { catalog, layers: &[layer], judge: &decoder, commits: None }.run();
     [catalog.warnings.clone(), verdict.faults].concat()
 }
 
