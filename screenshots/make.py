@@ -1,10 +1,11 @@
 #!/usr/bin/env python3
 """Run the release build in tmux and save its screens as PNGs.
 
-Needs tmux, Pillow and the DejaVu Sans Mono font. The data folder is empty, so the only kops
-source that can show is a seed record's.
+Needs tmux, Pillow, the DejaVu Sans Mono font, and a kops clone for the source pane. All logs are
+made up.
 """
 
+import argparse
 import os
 import re
 import shlex
@@ -18,20 +19,15 @@ from typing import Any
 from PIL import Image, ImageDraw, ImageFont
 
 HERE = Path(__file__).resolve().parent
-BINARY = shlex.quote(str(HERE.parent / "target/release/kopsdex"))
-SAMPLE_RUN = shlex.quote(str(HERE.parent / "tests/fixtures/denied-run.log"))
+FIXTURES = HERE.parent / "tests/fixtures"
+VERSION = "v1.36.2"
+SETTLING_SECONDS = 0.5
 CELL_WIDTH, CELL_HEIGHT, FONT_SIZE, MARGIN = 10, 20, 16.6, 14
 
 Color = tuple[int, int, int]
 DARK: tuple[Color, Color] = ((220, 223, 228), (22, 24, 29))
 LIGHT: tuple[Color, Color] = ((36, 41, 47), (255, 255, 255))
 
-CHAIN = (
-    "Error: error running tasks: deadline exceeded executing task IAMRole/nodes.shop.example.com. "
-    "Example error: error creating IAMRole: operation error IAM: CreateRole, https response error "
-    "StatusCode: 403, api error AccessDenied: User: arn:aws:iam::111122223333:user/deploy is not "
-    "authorized to perform: iam:CreateRole"
-)
 SEED_CHAIN = "checking user-data differences in server n-0 (ab12): reading expected user-data: boom"
 
 
@@ -106,54 +102,81 @@ def render(screen: str, size: tuple[int, int], theme: tuple[Color, Color], path:
     image.save(path, optimize=True)
 
 
-def shoot(
-    path: Path,
-    command: str,
-    wait_for: str,
-    paste: str = "",
-    size: tuple[int, int] = (132, 36),
-    theme: tuple[Color, Color] = DARK,
-) -> None:
-    with tempfile.TemporaryDirectory() as home:
-        environment = {key: value for key, value in os.environ.items() if key != "NO_COLOR"} | {
-            "KOPSDEX_HOME": home
-        }
+@dataclass(frozen=True)
+class Shot:
+    name: str
+    command: str
+    wait_for: str
+    paste: str = ""
+    # Pressed one by one, under tmux's names, once `wait_for` is shown.
+    keys: tuple[str, ...] = ()
+    size: tuple[int, int] = (150, 40)
+    theme: tuple[Color, Color] = DARK
+
+
+def shoot(shot: Shot, environment: dict[str, str]) -> None:
+    with tempfile.TemporaryDirectory() as scratch:
 
         def tmux(*arguments: str) -> str:
-            server = ["tmux", "-u", "-S", f"{home}/tmux", "-f", os.devnull]
+            server = ["tmux", "-u", "-S", f"{scratch}/tmux", "-f", os.devnull]
             return subprocess.run(
                 [*server, *arguments], env=environment, check=True, capture_output=True, text=True
             ).stdout
 
         def wait_until_shown(text: str) -> None:
-            deadline = time.monotonic() + 10
-            while text not in tmux("capture-pane", "-p"):
+            deadline = time.monotonic() + 30
+            while text not in (screen := tmux("capture-pane", "-p")):
                 if time.monotonic() > deadline:
-                    raise SystemExit(
-                        f"{path.name}: {text!r} never appeared in:\n{tmux('capture-pane', '-p')}"
-                    )
+                    raise SystemExit(f"{shot.name}: {text!r} never appeared in:\n{screen}")
                 time.sleep(0.05)
 
-        tmux("new-session", "-d", "-x", str(size[0]), "-y", str(size[1]), command)
+        size = ["-x", str(shot.size[0]), "-y", str(shot.size[1])]
+        tmux("new-session", "-d", "-c", str(FIXTURES), *size, shot.command)
         try:
             wait_until_shown("help")
-            if paste:
-                tmux("set-buffer", paste)
+            if shot.paste:
+                tmux("set-buffer", shot.paste)
                 tmux("paste-buffer", "-p")
-            wait_until_shown(wait_for)
-            render(tmux("capture-pane", "-p", "-e"), size, theme, path)
+            wait_until_shown(shot.wait_for)
+            for key in shot.keys:
+                tmux("send-keys", key)
+                time.sleep(SETTLING_SECONDS)
+            time.sleep(SETTLING_SECONDS)
+            screen = tmux("capture-pane", "-p", "-e")
+            render(screen, shot.size, shot.theme, HERE / f"{shot.name}.png")
         finally:
             tmux("kill-server")
 
 
 def main() -> None:
-    subprocess.run(["cargo", "build", "--release", "--locked"], cwd=HERE.parent, check=True)
-    shoot(HERE / "browse.png", BINARY, "Solutions")
-    shoot(HERE / "search.png", f"{BINARY} 'usrdata #scaleway'", "Solutions")
-    shoot(HERE / "chain.png", BINARY, "root cause", paste=CHAIN)
-    shoot(HERE / "run.png", f"cat {SAMPLE_RUN} | {BINARY}", "ended")
-    shoot(HERE / "narrow.png", BINARY, "1 finding", paste=SEED_CHAIN, size=(60, 40))
-    shoot(HERE / "light.png", BINARY, "1 finding", paste=SEED_CHAIN, size=(100, 30), theme=LIGHT)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("clone", type=Path, help=f"a kops clone that has the tag {VERSION}")
+    parser.add_argument("--binary", type=Path, help="use this in place of a new release build")
+    given = parser.parse_args()
+    if not given.binary:
+        subprocess.run(["cargo", "build", "--release", "--locked"], cwd=HERE.parent, check=True)
+    binary = str((given.binary or HERE.parent / "target/release/kopsdex").resolve())
+    kopsdex = shlex.quote(binary)
+    run = (FIXTURES / "denied-run.log").read_text()
+    live = f"(head -n 12 denied-run.log; sleep 60) | {kopsdex}"
+    shots = [
+        Shot("chain", kopsdex, "root cause", paste=(HERE / "denied.log").read_text()),
+        Shot("bug", kopsdex, "known bug", paste=(HERE / "bug.log").read_text(), size=(132, 30)),
+        Shot("dump", f"{kopsdex} dump", "consequence", keys=("Down", "Enter", "Up")),
+        Shot("browse", kopsdex, "Solutions"),
+        Shot("search", f"{kopsdex} nodes not joining", "Solutions"),
+        Shot("run", live, "2 findings"),
+        Shot("menu", kopsdex, "findings", paste=run, keys=("F1",)),
+        Shot("narrow", kopsdex, "findings", paste=run, size=(80, 24)),
+        Shot("light", kopsdex, "1 finding", paste=SEED_CHAIN, size=(110, 32), theme=LIGHT),
+    ]
+    with tempfile.TemporaryDirectory() as home:
+        environment = {key: value for key, value in os.environ.items() if key != "NO_COLOR"}
+        environment["KOPSDEX_HOME"] = home
+        index = [binary, "index", VERSION, "--from", str(given.clone)]
+        subprocess.run(index, env=environment, check=True)
+        for shot in shots:
+            shoot(shot, environment)
 
 
 if __name__ == "__main__":

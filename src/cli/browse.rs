@@ -11,6 +11,7 @@ use super::outcome::Outcome;
 use super::output::{Output, is_dumb_terminal};
 use super::pipe_guard::PipeGuard;
 use super::{explain, search};
+use crate::sources::is_standard_input;
 use crate::store::layers::CatalogRequest;
 use crate::tui;
 
@@ -27,10 +28,18 @@ pub fn run(
 ) -> Result<Outcome> {
     let is_piped_into = recalled.is_none() && !io::stdin().is_terminal();
     if can_draw() {
+        let (query, paths) = match input_of(words) {
+            Input::Paths(paths) if !paths.iter().any(|path| is_standard_input(path)) => {
+                (String::new(), paths)
+            }
+            Input::Paths(paths) if paths.len() == 1 => (String::new(), Vec::new()),
+            _ => (joined(words), Vec::new()),
+        };
         let signal = tui::run(tui::Options {
             request: request.clone(),
-            query: &joined(words),
             paste: recalled,
+            query: &query,
+            paths,
             has_color: out.has_color,
             is_piped_into,
             earlier_signal: &|| pipe.signal(),

@@ -34,6 +34,18 @@ impl Index {
         )
     }
 
+    /// The whole file that `site` stands in.
+    pub fn source(&self, site: Site) -> Option<String> {
+        self.files.lock().unwrap_or_else(PoisonError::into_inner).source(site).map(String::from)
+    }
+
+    /// The functions that hand on the errors of `function` unwrapped, each with its number of steps.
+    pub fn passers_of<'a>(&'a self, function: &'a str) -> foldhash::HashMap<&'a str, usize> {
+        let edges = self.table.edges.iter();
+        let reversed = edges.map(|(from, to)| (self.table.text(*to), self.table.text(*from)));
+        CallGraph::new(reversed).reach(function)
+    }
+
     /// `None` if the index file can no longer be read.
     pub fn snippet(&self, site: Site) -> Option<Snippet> {
         self.files.lock().unwrap_or_else(PoisonError::into_inner).snippet(site)

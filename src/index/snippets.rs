@@ -38,15 +38,20 @@ impl PackedFiles {
         self.storage.read_to_end(bytes)
     }
 
-    pub fn snippet(&mut self, site: Site) -> Option<Snippet> {
+    /// The whole file that `site` stands in.
+    pub fn source(&mut self, site: Site) -> Option<&str> {
         let number = site.stored.file;
         if self.recent.as_ref().is_none_or(|(recent, _)| *recent != number) {
             let text = self.unpack(site.table.files.get(number as usize)?).ok()?;
             self.recent = Some((number, text));
         }
+        Some(&self.recent.as_ref()?.1)
+    }
+
+    pub fn snippet(&mut self, site: Site) -> Option<Snippet> {
         let first_line = site.line().saturating_sub(SNIPPET_RADIUS).max(1);
         let count = site.line().saturating_add(SNIPPET_RADIUS) - first_line + 1;
-        let lines = self.recent.as_ref()?.1.lines().skip(first_line as usize - 1);
+        let lines = self.source(site)?.lines().skip(first_line as usize - 1);
         let lines: Vec<&str> = lines.take(count as usize).collect();
         Some(Snippet {
             code: lines.join("\n"),

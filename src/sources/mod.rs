@@ -7,7 +7,6 @@
 //! One thread reads and unpacks, since an archive can only be read from its start. That also makes
 //! the order of sources, warnings and refusals the same on every run. Nothing is written to disk.
 
-#[cfg_attr(not(test), expect(dead_code, reason = "the browser does not open files yet"))]
 pub mod excerpt;
 mod folders;
 mod format;

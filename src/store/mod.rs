@@ -7,7 +7,8 @@
 //! errlookup.jsonl          a header line, then ErrLookup's file as it came
 //! errlookup.digest         derived from it; see digest_file.rs
 //! last-failure.json        what `kopsdex run` last saw fail, masked
-//! records/                 the user's own; never written to
+//! records/                 the user's own; the browser adds `team-*.json`
+//! queries.json             the browser's earlier searches
 //! ```
 
 pub mod atomic;
@@ -20,7 +21,9 @@ pub mod indexing;
 pub mod last_failure;
 pub mod layers;
 mod proxy;
+pub mod queries;
 mod rate_limit;
+pub mod team_records;
 
 use std::path::{Path, PathBuf};
 

@@ -1,114 +1,250 @@
 //! What the right-hand panes show for the selection.
 
-use super::findings::Part;
-use crate::catalog::{Catalog, Record, steps};
-use crate::decode::{Finding, MatchKind};
-use crate::message::Severity;
+use super::findings::{Findings, Fold, Item, Part, wording};
+use super::source::Spot;
+use crate::catalog::{Advice, Catalog, Record, steps};
+use crate::decode::{Finding, Fix, Hop, MatchKind};
+use crate::message::{Role, Severity};
 use crate::present::record::{Filling, body};
-use crate::present::{self, Block};
+use crate::present::{self, Block, shortened};
+
+const MAX_LISTED: usize = 100;
+const MAX_QUOTED_CHARS: usize = 300;
+
+/// What kind of advice it is, for the corner of its pane.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Badge {
+    Severity(Severity),
+    KnownBug,
+    Ours,
+    Consequence,
+    Noise,
+}
 
 #[derive(Default)]
 pub struct Detail {
     pub title: String,
-    pub severity: Option<Severity>,
+    /// `None` if nothing is selected.
+    pub badge: Option<Badge>,
+    /// The advice, then what is folded away, then the facts.
     pub blocks: Vec<Block>,
-    /// The record whose source is shown.
-    pub record: Option<Record>,
-    /// Shown in place of source where there is no record, under this title.
-    pub excerpt: Option<(&'static str, String)>,
-    /// How many sites the selected hop may be.
+    pub others: Vec<Vec<Block>>,
+    pub facts: Vec<Block>,
+    pub spot: Option<Spot>,
+    /// How many sites the hop may be.
     pub sites: usize,
+    /// Told from the advice's own words, so a log cannot make one.
     pub commands: Vec<String>,
+    pub other_commands: Vec<String>,
     pub docs_url: Option<String>,
 }
 
 impl Detail {
-    pub fn of_record(record: Record) -> Self {
-        let excerpt = record.cause.example.clone().map(|example| ("Example", example));
-        let (title, blocks) = (record.error_message.clone(), body(&record, Filling::default()));
+    pub fn of_entry(catalog: &Catalog, row: usize) -> Self {
+        let entry = catalog.entry(row);
+        let (title, record) = (entry.title().replace('`', ""), entry.record());
+        let advice = &record.advice;
+        let all_steps =
+            advice.solutions.iter().chain(advice.cases.iter().flat_map(|it| &it.solutions));
+        let has_message = entry.site().is_some() && title != record.error_message;
+        let message =
+            has_message.then(|| Block::Fact("message".into(), record.error_message.clone()));
         Self {
+            badge: Some(match record.severity {
+                _ if advice.is_teams => Badge::Ours,
+                _ if record.bug.is_some() => Badge::KnownBug,
+                severity => Badge::Severity(severity.unwrap_or(Severity::Error)),
+            }),
             title,
-            severity: record.severity,
-            blocks,
-            excerpt,
-            docs_url: record.advice.docs_url.clone(),
-            record: Some(record),
+            blocks: message.into_iter().chain(body(&record, Filling::default())).collect(),
+            spot: Spot::of_row(catalog, row),
+            commands: distinct(all_steps.flat_map(|step| steps::fill(step, &[]).commands)),
+            docs_url: advice.docs_url.clone(),
             ..Self::default()
         }
-        .with_commands()
     }
 
     /// `site` counts through a hop's own site and its alternatives.
-    pub fn of_finding(catalog: &Catalog, finding: &Finding, part: Part, site: usize) -> Self {
-        let mut detail = Self {
-            title: present::finding::headline(finding),
-            severity: Some(finding.severity),
-            excerpt: Some(("The error", finding.text.clone())),
-            docs_url: finding.fix.as_ref().and_then(|fix| fix.url.clone()),
-            ..Self::default()
+    pub fn of_selection(catalog: &Catalog, findings: &Findings, site: usize) -> Option<Self> {
+        if let Item::Fold(fold, inside) = findings.items.get(findings.selected)? {
+            return Some(Self::of_fold(findings, *fold, inside));
+        }
+        let (finding, part) = findings.selection()?;
+        let mut detail = Self::of_finding(findings, finding);
+        let frame = finding.frames.get(if let Part::Frame(at) = part { at } else { 0 });
+        let hop =
+            if let Part::Hop(at) = part { finding.chain.get(at) } else { finding.chain.last() };
+        if let Some(frame) = frame {
+            let spot =
+                Spot::of_line(catalog, &frame.file_path, frame.line_number, findings.printed_by());
+            detail.spot = Some(Spot { function: frame.function.clone(), ..spot });
+        } else if let Some(hop) = hop {
+            detail.show_hop(catalog, finding, hop, site, matches!(part, Part::Hop(_)));
+        }
+        Some(detail)
+    }
+
+    fn of_finding(findings: &Findings, finding: &Finding) -> Self {
+        let fix = finding.fix.as_ref();
+        let root = finding.symptom_of.and_then(|at| findings.report.findings.get(at));
+        let remark = match (finding.role, root) {
+            (Role::Noise, _) => Some("This passed or did no harm, so it needs no fix.".into()),
+            (_, Some(root)) => Some(format!("Mend this first: {}.", wording::title(root))),
+            _ => None,
         };
-        match (part, &finding.cause) {
-            (Part::Hop(position), _) => detail.show_hop(catalog, finding, position, site),
-            (Part::Cause, Some(cause)) => {
-                let record = catalog.entry(cause.about.row).record();
-                detail.blocks =
-                    body(&record, Filling { values: &[], placeholders: &cause.about.placeholders });
-                detail.excerpt = Some(("What kops passed on", cause.text.clone()));
-            }
-            _ => {
-                detail.blocks = [
-                    present::finding::advice(finding),
-                    vec![Block::Heading("Trace".into())],
-                    present::trace::frames(finding),
-                ]
-                .concat()
-            }
+        let is_doubtful = |hop: &Hop| {
+            hop.match_kind == MatchKind::Approximate
+                && fix.is_some_and(|it| it.row == Some(hop.about.row))
+        };
+        let doubt = finding
+            .chain
+            .iter()
+            .any(is_doubtful)
+            .then(|| "Approximate match: compare the wording before you act on it.".into());
+        let cautions = remark.into_iter().chain(doubt).map(Block::Caution);
+        let titled = |fix: &Fix| {
+            [vec![Block::Heading(fix.title.replace('`', ""))], fix_blocks(fix)].concat()
+        };
+        let commands = |fix: &Fix| fix.commands.clone();
+        Self {
+            title: wording::title(finding),
+            badge: Some(match (finding.role, fix) {
+                (_, Some(fix)) if fix.is_teams => Badge::Ours,
+                (Role::Noise, _) => Badge::Noise,
+                (Role::Symptom, _) if root.is_some() => Badge::Consequence,
+                (_, Some(fix)) if !fix.fixed_in.is_empty() => Badge::KnownBug,
+                _ => Badge::Severity(finding.severity),
+            }),
+            blocks: cautions.chain(fix.map_or_else(no_advice, fix_blocks)).collect(),
+            others: finding.other_possibilities.iter().map(titled).collect(),
+            facts: circumstances(findings, finding),
+            commands: fix.map(commands).unwrap_or_default(),
+            other_commands: distinct(finding.other_possibilities.iter().flat_map(commands)),
+            docs_url: fix.and_then(|fix| fix.url.clone()),
+            ..Self::default()
         }
-        detail.with_commands()
     }
 
-    fn show_hop(&mut self, catalog: &Catalog, finding: &Finding, position: usize, site: usize) {
-        let hop = &finding.chain[position];
-        self.sites = 1 + hop.alternatives.len();
-        let row = site
-            .checked_sub(1)
-            .and_then(|other| hop.alternatives.get(other))
-            .map_or(hop.about.row, |other| other.row);
-        let mut record = catalog.entry(row).record();
-        if hop.match_kind == MatchKind::Approximate {
-            self.blocks.push(Block::Caution(
-                "Approximate match: compare the wording before you act on it.".into(),
-            ));
-        }
-        if position + 1 == finding.chain.len() {
-            self.blocks.extend(present::finding::advice(finding));
-            record.advice.solutions.clear();
-        } else {
-            self.docs_url.clone_from(&record.advice.docs_url);
-        }
-        if site == 0 && hop.solutions.is_empty() {
-            // The decoder withholds advice that was written for another cloud.
-            record.advice.solutions.clear();
-        }
-        self.blocks
-            .extend(hop.field.iter().map(|field| Block::Fact("your field".into(), field.clone())));
-        self.blocks.extend(body(
-            &record,
-            Filling { values: &hop.values, placeholders: &hop.about.placeholders },
-        ));
-        self.title.clone_from(&record.error_message);
-        self.record = Some(record);
-    }
-
-    fn with_commands(mut self) -> Self {
-        for block in &self.blocks {
-            let Block::Step(_, text) = block else { continue };
-            for command in steps::commands(text).map(crate::text::one_line) {
-                if !self.commands.contains(&command) {
-                    self.commands.push(command);
-                }
+    fn show_hop(
+        &mut self,
+        catalog: &Catalog,
+        finding: &Finding,
+        hop: &Hop,
+        site: usize,
+        is_selected: bool,
+    ) {
+        let other = site.checked_sub(1).and_then(|other| hop.alternatives.get(other));
+        let row = other.map_or(hop.about.row, |other| other.row);
+        (self.sites, self.spot) = (1 + hop.alternatives.len(), Spot::of_row(catalog, row));
+        if let Some(spot) = self.spot.as_mut().filter(|_| other.is_none()) {
+            // The decoder has placed the hop in the user's own release.
+            spot.url = hop.url.clone().unwrap_or(std::mem::take(&mut spot.url));
+            if spot.code.is_none() {
+                (spot.path, spot.line) = (hop.file_path.clone(), hop.line_number);
             }
         }
-        self
+        if !is_selected {
+            return;
+        }
+        // All advice comes from the decoder, which withholds what was written for another cloud.
+        let is_told = finding.fix.as_ref().is_some_and(|fix| fix.row == Some(row));
+        let documentation = if is_told || other.is_some() { "" } else { &hop.about.documentation };
+        let advice = Advice { documentation: documentation.into(), ..Advice::default() };
+        let record = Record { advice, ..catalog.entry(row).record() };
+        let releases = hop.releases.as_ref().map(|range| match range.gone_since {
+            Some(gone) => format!("{} to {}; gone since {gone}", range.first, range.last),
+            None => format!("{} to {}", range.first, range.last),
+        });
+        let facts = [
+            ("message", Some(hop.error_message.clone())),
+            ("your field", hop.field.clone()),
+            ("in kops", releases),
+        ];
+        self.facts = vec![Block::Heading("This step of the chain".into())];
+        self.facts.extend(facts.into_iter().filter_map(fact));
+        self.facts.extend(body(&record, Filling { values: &hop.values, placeholders: &[] }));
     }
+
+    fn of_fold(findings: &Findings, fold: Fold, inside: &[usize]) -> Self {
+        let (title, badge, text) = match fold {
+            Fold::Consequences(_) => (
+                wording::consequences(inside.len()),
+                Badge::Consequence,
+                "The finding above explains these, so mend that one first.",
+            ),
+            Fold::Noise if findings.is_all_noise() => (
+                "Nothing seems wrong".into(),
+                Badge::Noise,
+                "Every error in these logs stopped by itself, or is known to be harmless.",
+            ),
+            Fold::Noise => (
+                wording::noise(inside.len()),
+                Badge::Noise,
+                "These stopped by themselves, or are known to be harmless.",
+            ),
+        };
+        let listed = inside.iter().take(MAX_LISTED).map(|position| {
+            let finding = &findings.report.findings[*position];
+            let (title, details) =
+                (wording::title(finding), Vec::from_iter(finding.program.clone()));
+            Block::Frame { depth: 0, title, details }
+        });
+        let heading = Block::Heading("Enter lists them".into());
+        let blocks = [Block::Prose(text.into()), heading].into_iter().chain(listed).collect();
+        Self { title, badge: Some(badge), blocks, ..Self::default() }
+    }
+}
+
+fn fact((label, value): (&str, Option<String>)) -> Option<Block> {
+    Some(Block::Fact(label.into(), value.filter(|value| !value.is_empty())?))
+}
+
+fn fix_blocks(fix: &Fix) -> Vec<Block> {
+    let fixed_in: Vec<&str> = fix.fixed_in.iter().map(|it| it.trim_start_matches('v')).collect();
+    let releases = [("bug is in", fix.affects.clone()), ("fixed in", Some(fixed_in.join(", ")))];
+    releases.into_iter().filter_map(fact).chain(present::finding::fix(fix)).collect()
+}
+
+fn no_advice() -> Vec<Block> {
+    let text = "kopsdex has no advice for this error. The lines before it in the log often hold its reason.";
+    vec![Block::Prose(text.into())]
+}
+
+/// When and where it occurred, and what printed it.
+fn circumstances(findings: &Findings, finding: &Finding) -> Vec<Block> {
+    let time = finding.times.first().zip(finding.times.last()).map(|(first, last)| {
+        if first == last { first.to_string() } else { format!("{first} to {last}") }
+    });
+    let printed_by = findings.report.printed_by.as_ref();
+    let release =
+        printed_by.map(|it| format!("{}, by {}", it.set.label(), it.because.replace('`', "")));
+    let earlier = finding.related.iter().map(|other| {
+        (
+            "earlier",
+            Some(format!("line {}: {}", other.line, shortened(&other.text, MAX_QUOTED_CHARS))),
+        )
+    });
+    let files = finding.places.iter().take(MAX_LISTED).enumerate().map(|(turn, place)| {
+        let label = if turn == 0 { "in" } else { "" };
+        let start = place.file.rmatch_indices('/').nth(1).map_or(0, |(at, _)| at + 1);
+        let count = if place.count > 1 { format!("  ×{}", place.count) } else { String::new() };
+        (label, Some(format!("{}:{}{count}", &place.file[start..], place.line)))
+    });
+    let known = [
+        ("program", finding.program.clone().filter(|program| program != "kops")),
+        ("kops", release),
+        ("when", time),
+        ("where", finding.spread.clone()),
+    ];
+    let facts: Vec<Block> = earlier.chain(known).chain(files).filter_map(fact).collect();
+    let heading = (!facts.is_empty()).then(|| Block::Heading("This finding".into()));
+    heading.into_iter().chain(facts).collect()
+}
+
+fn distinct(commands: impl Iterator<Item = String>) -> Vec<String> {
+    let mut kept = Vec::new();
+    for command in commands {
+        kept.extend((!kept.contains(&command)).then_some(command));
+    }
+    kept
 }

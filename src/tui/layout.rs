@@ -1,35 +1,36 @@
-//! Where the panes are. A pane that has no room is empty.
+//! Where the panes are.
 
 use ratatui::layout::{Constraint, Layout, Rect};
 
-use super::notice::notice;
+use super::drawn::Panes;
 use super::state::{Focus, State, View};
 
 /// In fewer columns the panes are stacked.
 const SIDE_BY_SIDE_WIDTH: u16 = 76;
-/// In fewer rows a stack shows the advice or the source, not both.
-const FULL_STACK_HEIGHT: u16 = 26;
+/// In fewer rows there is no room for every pane's box.
+const ROOMY_HEIGHT: u16 = 30;
+const MIN_LOG_HEIGHT: u16 = 5;
+const MAX_EDITED_ROWS: usize = 8;
 
-#[derive(Clone, Copy, Default)]
-pub struct Panes {
-    pub search: Rect,
-    pub list: Rect,
-    pub advice: Rect,
-    pub source: Rect,
-    pub paste: Rect,
-    pub notice: Rect,
-    pub footer: Rect,
+/// How many rows some panes could fill.
+pub struct Needs {
+    pub notice: u16,
+    pub list: u16,
+    pub advice: u16,
 }
 
-impl Panes {
-    pub fn of(&self, focus: Focus) -> Rect {
-        match focus {
-            Focus::List => self.list,
-            Focus::Advice => self.advice,
-            Focus::Source => self.source,
-            Focus::Paste => self.paste,
-        }
-    }
+pub fn list_width(state: &State, screen: Rect) -> u16 {
+    let (share, most) = match state.view {
+        _ if screen.width < SIDE_BY_SIDE_WIDTH => return screen.width,
+        View::Browse => (44, 84),
+        _ => (48, 112),
+    };
+    (u32::from(screen.width) * share / 100).min(most) as u16
+}
+
+pub fn advice_width(state: &State, screen: Rect) -> u16 {
+    let is_alone = state.is_zoomed || screen.width < SIDE_BY_SIDE_WIDTH;
+    screen.width - if is_alone { 0 } else { list_width(state, screen) }
 }
 
 /// `area` cut below its first `height` rows.
@@ -42,51 +43,77 @@ fn cut_bottom(area: Rect, height: u16) -> (Rect, Rect) {
     cut(area, area.height.saturating_sub(height))
 }
 
-/// The columns that a pane's text has.
-pub fn text_width(area: Rect) -> usize {
-    usize::from(area.width.saturating_sub(4))
-}
-
-pub fn panes(state: &State, area: Rect) -> Panes {
+pub fn panes(state: &State, area: Rect, needs: &Needs) -> Panes {
     let (rest, footer) = cut_bottom(area, 1);
-    let (rest, notice) = cut_bottom(rest, u16::from(notice(state).is_some()));
+    let (rest, notice) = cut_bottom(rest, needs.notice);
     let mut panes = Panes { footer, notice, ..Panes::default() };
     if state.is_zoomed {
-        *(if state.focus == Focus::Source { &mut panes.source } else { &mut panes.advice }) = rest;
+        *match state.focus {
+            Focus::Source => &mut panes.source,
+            Focus::Log => &mut panes.log,
+            _ => &mut panes.advice,
+        } = rest;
         return panes;
     }
-    let paste_lines = match state.view {
-        View::Run => area.height / 8,
-        _ => {
-            let rows = |line: &String| line.len().div_ceil(text_width(area).max(1)).max(1);
-            (state.paste.lines().iter().take(8).map(rows).sum::<usize>().min(8) as u16)
-                .min(area.height / 8)
+    let body;
+    (body, panes.paste) = cut_bottom(rest, paste_height(state, area));
+    // The box lends its lower border to the list.
+    let box_height = if state.view == View::Browse || state.has_filter() { 2 } else { 0 };
+    if area.width >= SIDE_BY_SIDE_WIDTH {
+        let width = list_width(state, area);
+        let columns = Layout::horizontal([Constraint::Length(width), Constraint::Fill(1)]);
+        let [left, right] = columns.areas(body);
+        (panes.search, panes.list) = cut(left, box_height);
+        if state.has_log() && (left.height >= 16 || state.focus == Focus::Log) {
+            let log =
+                MIN_LOG_HEIGHT.max(if area.height < ROOMY_HEIGHT { 0 } else { left.height / 3 });
+            let most = panes.list.height.saturating_sub(log);
+            (panes.list, panes.log) = cut(panes.list, needs.list.min(most));
         }
-    };
-    let has_paste_box = area.height >= 12 || state.focus == Focus::Paste;
-    let (body, paste) = cut_bottom(rest, if has_paste_box { paste_lines.max(1) + 2 } else { 0 });
-    let is_wide = area.width >= SIDE_BY_SIDE_WIDTH;
-    let (left, right) = if is_wide {
-        let width = (u32::from(area.width) * 42 / 100).min(78) as u16;
-        Layout::horizontal([Constraint::Length(width), Constraint::Fill(1)]).areas(body).into()
+        (panes.advice, panes.source) = cut_bottom(right, source_height(state, right, area, needs));
     } else {
         // A short list of findings leaves its room to the advice.
-        let needed = state
-            .findings()
-            .map_or(u16::MAX, |findings| 2 * findings.items.len().min(100) as u16 + 1);
-        cut(body, (body.height / 5 * 2).min(needed).max(5))
-    };
-    // The search box lends its lower border to the list.
-    (panes.search, panes.list) = cut(left, if state.view == View::Browse { 2 } else { 0 });
-    let has_snippet =
-        state.detail.record.as_ref().is_some_and(|record| record.place.source_code.is_some());
-    let source_height = match () {
-        () if right.height < 10 || (!is_wide && area.height < FULL_STACK_HEIGHT) => {
-            right.height * u16::from(state.focus == Focus::Source)
+        let needed = needs.list.saturating_add(box_height);
+        let (above, below) = cut(body, (body.height / 5 * 2).min(needed).max(5));
+        (panes.search, panes.list) = cut(above, box_height);
+        if state.focus == Focus::Log {
+            (panes.advice, panes.log) = cut_bottom(below, below.height * 2 / 3);
+        } else {
+            let source = source_height(state, below, area, needs);
+            (panes.advice, panes.source) = cut_bottom(below, source);
         }
-        () if has_snippet => right.height / 5 * 2 + 1,
-        () => (right.height / 3).clamp(4, 5),
-    };
-    (panes.advice, panes.source) = cut_bottom(right, source_height);
-    Panes { paste, ..panes }
+    }
+    panes
+}
+
+fn paste_height(state: &State, area: Rect) -> u16 {
+    let width = usize::from(area.width.saturating_sub(4)).max(1);
+    let rows = |line: &String| line.len().div_ceil(width).max(1);
+    let edited = state.paste.editor.lines().iter().take(MAX_EDITED_ROWS).map(rows).sum::<usize>();
+    match state.view {
+        _ if state.focus == Focus::Paste => {
+            2 + (edited.min(MAX_EDITED_ROWS) as u16).min(area.height / 5).max(1)
+        }
+        _ if area.height < 12 => 0,
+        View::Browse => 3,
+        // The log pane has the text, so a rule is enough.
+        View::Paste | View::Files if area.height < ROOMY_HEIGHT => 1,
+        View::Paste | View::Files => 3,
+        View::Run => 2 + (area.height / 15).max(1),
+    }
+}
+
+/// The advice comes first; the source takes what that leaves, within limits.
+fn source_height(state: &State, column: Rect, screen: Rect, needs: &Needs) -> u16 {
+    let is_stacked = screen.width < SIDE_BY_SIDE_WIDTH;
+    let is_cramped = column.height < 12 || (is_stacked && screen.height < ROOMY_HEIGHT);
+    match state.spot().map(|spot| spot.code.is_some()) {
+        None => 0,
+        Some(true) if is_cramped && state.focus == Focus::Source => column.height,
+        Some(true) if !is_cramped => {
+            let free = column.height.saturating_sub(needs.advice);
+            free.clamp(column.height / 5 * 2, column.height / 5 * 3)
+        }
+        Some(_) => u16::from(column.height > 4),
+    }
 }

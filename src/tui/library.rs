@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use crate::catalog::Catalog;
+use crate::catalog::{Catalog, Layers};
 use crate::decode::Decoder;
 use crate::search::Searcher;
 
@@ -12,14 +12,25 @@ pub struct Library {
     decoder: OnceLock<Decoder>,
 }
 
+impl Default for Library {
+    fn default() -> Self {
+        Self::of(Catalog::new(Layers::default()))
+    }
+}
+
 impl Library {
-    pub fn new(catalog: Catalog) -> Arc<Self> {
+    fn of(catalog: Catalog) -> Self {
         let catalog = Arc::new(catalog);
-        Arc::new(Self {
-            searcher: Searcher::new(catalog.clone()),
-            catalog,
-            decoder: OnceLock::new(),
-        })
+        Self { searcher: Searcher::new(catalog.clone()), catalog, decoder: OnceLock::new() }
+    }
+
+    pub fn new(catalog: Catalog) -> Arc<Self> {
+        Arc::new(Self::of(catalog))
+    }
+
+    /// The version of kops whose index it has.
+    pub fn version(&self) -> Option<&str> {
+        self.catalog.index().map(|index| &*index.about.version)
     }
 
     /// Built on first use, by a worker, so that the first frame does not wait for it.

@@ -2,8 +2,9 @@
 
 use ratatui::style::Style;
 
-use super::keys::{Action, label};
-use super::state::{Job, State};
+use super::action::Action;
+use super::keys::label;
+use super::state::{Job, State, View};
 use crate::store::Progress;
 use crate::text::counted;
 
@@ -11,31 +12,23 @@ const BAR_CELLS: u64 = 16;
 
 /// The one thing most worth saying now.
 pub fn notice(state: &State) -> Option<(String, Style)> {
-    let (theme, catalog) = (&state.theme, &state.library.catalog);
-    let note = state.findings().and_then(|findings| findings.report.notes.first());
-    Some(match (&state.notice, &state.job, catalog.warnings.first(), note) {
-        (Some(notice), ..) => (notice.replace('`', ""), theme.accent),
-        (_, Some(job), ..) => {
-            (format!("{}  {} cancels", progress(job), label(Action::GetVersion)), theme.accent)
-        }
-        (.., Some(note)) => (note.replace('`', ""), theme.warning),
-        (_, _, Some(first), _) => (
-            format!(
-                "{} ({} shows): {first}",
-                counted(catalog.warnings.len(), "warning"),
-                label(Action::Warnings)
-            ),
-            theme.warning,
-        ),
-        _ if catalog.index().is_none() => (
-            format!(
-                "Built-in records only. {} gets every error of your kops, with its source.",
-                label(Action::GetVersion)
-            ),
-            theme.faint,
-        ),
-        _ => return None,
-    })
+    let theme = &state.theme;
+    if let Some(notice) = &state.notice {
+        return Some((notice.clone(), theme.accent));
+    }
+    if let Some(job) = &state.job {
+        let text = format!("{}  {} cancels", progress(job), label(Action::GetVersion));
+        return Some((text, theme.accent));
+    }
+    let of_query = state.hits.results.note.iter().filter(|_| state.view == View::Browse);
+    let is_typing = state.view == View::Browse && !state.hits.completions.is_empty();
+    let mut sentences: Vec<String> =
+        of_query.filter(|_| !is_typing).chain(state.notes()).cloned().collect();
+    sentences.extend(state.warnings().next().map(|first| {
+        let count = counted(state.warnings().count(), "warning");
+        format!("{count} ({} shows): {first}", label(Action::Warnings))
+    }));
+    (!sentences.is_empty()).then(|| (sentences.join(" "), theme.warning))
 }
 
 fn progress(job: &Job) -> String {

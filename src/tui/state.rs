@@ -1,102 +1,114 @@
 //! Everything that the browser shows.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Instant;
 
-use ratatui::layout::Rect;
-use ratatui::style::Style;
 use ratatui_textarea::TextArea;
 
 use super::detail::Detail;
+use super::drawn::Drawn;
 use super::findings::Findings;
+use super::hits::Hits;
 use super::library::Library;
-use super::raw_log::SharedLog;
+use super::log::view::LogView;
+use super::overlay::Overlay;
+use super::scroll::Scroll;
+use super::source::Spot;
+use super::team::Draft;
+use super::text_box::text_box;
 use super::theme::Theme;
-use crate::store::Progress;
+use crate::catalog::steps::Values;
+use crate::decode::Finding;
+use crate::history::Release;
+use crate::text::counted;
+use crate::{sources, store};
 
 /// What the left pane lists.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum View {
+    #[default]
     Browse,
     Paste,
     /// The findings of the piped command.
     Run,
+    Files,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Focus {
-    /// With the search box.
+    /// With the box above it.
+    #[default]
     List,
     Advice,
     Source,
+    Log,
     Paste,
-}
-
-pub enum Overlay {
-    Help,
-    Warnings,
-    RawOutput,
-    AskVersion(Box<TextArea<'static>>),
-    Versions { versions: Vec<(String, String)>, selected: usize },
-    Failure(String),
-}
-
-/// The part of a document that a pane showed.
-#[derive(Clone, Copy, Default)]
-pub struct Viewport {
-    pub top: usize,
-    /// The `top` at which the document's end is in view.
-    last_top: usize,
-}
-
-/// What drawing found out, and the next key or click needs.
-#[derive(Clone, Copy, Default)]
-pub struct Drawn {
-    pub area: Rect,
-    pub list_top: usize,
-    pub advice: Viewport,
-    pub source: Viewport,
-    pub overlay: Viewport,
-}
-
-/// A position in something whose length is known only once it is drawn.
-#[derive(Default)]
-pub struct Scroll {
-    /// `None` until the user scrolls: the pane then chooses.
-    pub wanted: Option<usize>,
-    shown: Viewport,
-}
-
-impl Scroll {
-    pub fn viewport(&self, default_top: usize, lines: usize, height: usize) -> Viewport {
-        let last_top = lines.saturating_sub(height);
-        Viewport { top: self.wanted.unwrap_or(default_top).min(last_top), last_top }
-    }
-
-    pub fn move_by(&mut self, lines: isize) {
-        self.shown.top = self.shown.top.saturating_add_signed(lines).min(self.shown.last_top);
-        self.wanted = Some(self.shown.top);
-    }
-
-    pub fn is_at_end(&self) -> bool {
-        self.shown.top >= self.shown.last_top
-    }
 }
 
 pub struct Run {
     pub findings: Findings,
-    pub log: SharedLog,
     pub has_ended: bool,
+}
+
+#[derive(Default)]
+pub struct Files {
+    /// The paths, in a few words.
+    pub name: String,
+    pub findings: Findings,
+    /// `Some` while they are being read.
+    pub progress: Option<sources::Progress>,
+    pub warnings: Vec<String>,
+    pub fault: Option<String>,
+}
+
+impl Files {
+    pub fn of(paths: &[PathBuf]) -> Self {
+        let name = match paths {
+            [path] => path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into(),
+            _ => counted(paths.len(), "path"),
+        };
+        Self { name, progress: Some(sources::Progress::default()), ..Self::default() }
+    }
+}
+
+#[derive(Default)]
+pub struct Paste {
+    pub editor: TextArea<'static>,
+    /// A paste too large to edit.
+    pub held: Option<String>,
+    /// `None` until it is first decoded.
+    pub findings: Option<Findings>,
+}
+
+impl Paste {
+    pub fn text(&self) -> String {
+        self.held.clone().unwrap_or_else(|| self.editor.lines().join("\n"))
+    }
 }
 
 /// An index being downloaded or opened.
 pub struct Job {
     pub number: u64,
     pub title: String,
-    pub download: Option<Progress>,
+    pub download: Option<store::Progress>,
     pub files: usize,
 }
 
+/// What the user may want again. Each list has the latest first.
+#[derive(Default)]
+pub struct Memory {
+    pub queries: Vec<String>,
+    /// Never written to disk.
+    pub pastes: Vec<String>,
+    /// What was typed for commands' blanks.
+    pub answers: Values,
+    pub refused_fix: Option<(Draft, String)>,
+    /// What was last copied, in words.
+    pub copied: String,
+}
+
+#[derive(Default)]
 pub struct State {
     pub library: Arc<Library>,
     pub theme: Theme,
@@ -105,192 +117,110 @@ pub struct State {
     pub view: View,
     pub focus: Focus,
     pub is_zoomed: bool,
-    pub has_mouse: bool,
+    pub is_mouse_off: bool,
     pub overlay: Option<Overlay>,
-    pub query: TextArea<'static>,
-    /// Catalog rows.
-    pub hits: Vec<usize>,
-    /// Why each of `hits` matched.
-    pub found: crate::search::Results,
-    pub selected_hit: usize,
-    /// Tags offered for the `#word` being typed, with their counts.
-    pub offered_tags: Vec<(String, usize)>,
-    pub selected_tag: usize,
-    pub paste: TextArea<'static>,
-    /// A paste too large to edit.
-    pub held_paste: Option<String>,
+    pub hits: Hits,
+    pub paste: Paste,
     /// When a piece of an unbracketed paste last arrived.
     pub last_burst: Option<Instant>,
-    /// `None` until the paste is first decoded.
-    pub pasted: Option<Findings>,
     pub run: Option<Run>,
+    pub files: Option<Files>,
+    /// An index has been looked for that fits the input's release.
+    pub is_index_fitted: bool,
     pub detail: Detail,
+    pub is_unfolded: bool,
     /// Which of the selected hop's sites is shown.
     pub site: usize,
-    pub next_command: usize,
+    /// The places in the source that the user has stepped to; the last is shown.
+    pub trail: Vec<Spot>,
+    pub log: LogView,
     pub advice_scroll: Scroll,
     pub source_scroll: Scroll,
-    pub source_column: usize,
     pub overlay_scroll: Scroll,
     pub job: Option<Job>,
     pub jobs_started: u64,
     /// Shown until the next key.
     pub notice: Option<String>,
-    /// What was last copied, in words.
-    pub copied: String,
-    /// The screen as last drawn, and the list's first item in it.
-    pub area: Rect,
-    pub list_top: usize,
-}
-
-pub fn text_box(text: &str) -> TextArea<'static> {
-    let mut area = TextArea::default();
-    area.set_cursor_line_style(Style::new());
-    area.set_max_histories(0);
-    area.insert_str(text);
-    area
+    pub memory: Memory,
+    pub drawn: Drawn,
 }
 
 impl State {
-    pub fn new(
-        library: Arc<Library>,
-        theme: Theme,
-        query: &str,
-        log: Option<SharedLog>,
-        download_host: String,
-    ) -> Self {
-        let mut state = Self {
-            library,
-            theme,
-            download_host,
-            view: if log.is_some() && query.is_empty() { View::Run } else { View::Browse },
-            focus: Focus::List,
-            is_zoomed: false,
-            has_mouse: true,
-            overlay: None,
-            query: text_box(&crate::text::one_line(query)),
-            hits: Vec::new(),
-            found: <_>::default(),
-            selected_hit: 0,
-            offered_tags: Vec::new(),
-            selected_tag: 0,
-            paste: text_box(""),
-            held_paste: None,
-            last_burst: None,
-            pasted: None,
-            run: log.map(|log| Run { findings: Findings::default(), log, has_ended: false }),
-            detail: Detail::default(),
-            site: 0,
-            next_command: 0,
-            advice_scroll: Scroll::default(),
-            source_scroll: Scroll::default(),
-            source_column: 0,
-            overlay_scroll: Scroll::default(),
-            job: None,
-            jobs_started: 0,
-            notice: None,
-            copied: String::new(),
-            area: Rect::default(),
-            list_top: 0,
-        };
-        state.search();
-        state
+    pub fn new(library: Arc<Library>, theme: Theme, download_host: String) -> Self {
+        let paste = Paste { editor: text_box(""), ..Paste::default() };
+        Self { library, theme, download_host, paste, ..Self::default() }
     }
 
     pub fn remember(&mut self, drawn: Drawn) {
-        (self.area, self.list_top) = (drawn.area, drawn.list_top);
         self.advice_scroll.shown = drawn.advice;
         self.source_scroll.shown = drawn.source;
+        self.log.scroll.shown = drawn.log;
         self.overlay_scroll.shown = drawn.overlay;
-    }
-
-    pub fn query_text(&self) -> &str {
-        self.query.lines().first().map_or("", String::as_str)
-    }
-
-    pub fn paste_text(&self) -> String {
-        self.held_paste.clone().unwrap_or_else(|| self.paste.lines().join("\n"))
+        self.drawn = drawn;
     }
 
     /// The findings that the left pane lists, if it lists any.
     pub fn findings(&self) -> Option<&Findings> {
         match self.view {
             View::Browse => None,
-            View::Paste => self.pasted.as_ref(),
+            View::Paste => self.paste.findings.as_ref(),
             View::Run => self.run.as_ref().map(|run| &run.findings),
+            View::Files => self.files.as_ref().map(|files| &files.findings),
         }
+    }
+
+    pub fn findings_mut(&mut self) -> Option<&mut Findings> {
+        match self.view {
+            View::Browse => None,
+            View::Paste => self.paste.findings.as_mut(),
+            View::Run => self.run.as_mut().map(|run| &mut run.findings),
+            View::Files => self.files.as_mut().map(|files| &mut files.findings),
+        }
+    }
+
+    pub fn finding(&self) -> Option<&Finding> {
+        Some(self.findings()?.selection()?.0)
     }
 
     /// The selected item of the left pane, and how many it has.
     pub fn list_position(&self) -> (usize, usize) {
-        match self.view {
-            View::Browse if self.offered_tags.is_empty() => (self.selected_hit, self.hits.len()),
-            View::Browse => (self.selected_tag, self.offered_tags.len()),
-            _ => {
-                self.findings().map_or((0, 0), |findings| (findings.selected, findings.items.len()))
-            }
+        match self.findings() {
+            Some(findings) => (findings.selected, findings.items.len()),
+            None if self.view == View::Browse => self.hits.position(),
+            None => (0, 0),
         }
     }
 
-    pub fn select(&mut self, item: usize) {
-        let item = item.min(self.list_position().1.saturating_sub(1));
-        let findings = match self.view {
-            View::Browse if !self.offered_tags.is_empty() => return self.selected_tag = item,
-            View::Browse => {
-                self.selected_hit = item;
-                None
-            }
-            View::Paste => self.pasted.as_mut(),
-            View::Run => self.run.as_mut().map(|run| &mut run.findings),
-        };
-        if let Some(findings) = findings {
-            (findings.selected, findings.is_chosen) = (item, !findings.items.is_empty());
-        }
-        self.show_selection();
+    /// Whether the findings have a box above them, which typing goes to.
+    pub fn has_filter(&self) -> bool {
+        self.view == View::Files || self.findings().is_some_and(|it| !it.filter.is_empty())
     }
 
-    pub fn search(&mut self) {
-        let searcher = &self.library.searcher;
-        let last_word = self.query_text().rsplit(' ').next().unwrap_or_default();
-        let typed_tag = last_word.trim_start_matches('!').strip_prefix('#');
-        // Once a whole tag is typed, its records matter more than longer tags.
-        let unfinished = typed_tag
-            .filter(|typed| !searcher.tags(typed).any(|(tag, _)| tag.eq_ignore_ascii_case(typed)));
-        self.offered_tags = unfinished
-            .into_iter()
-            .flat_map(|typed| searcher.tags(typed))
-            .map(|(tag, count)| (tag.into(), count))
-            .collect();
-        self.found = searcher.search(self.query_text());
-        self.hits = std::mem::take(&mut self.found.rows);
-        (self.selected_hit, self.selected_tag) = (0, 0);
-        self.show_selection();
+    pub fn spot(&self) -> Option<&Spot> {
+        self.trail.last().or(self.detail.spot.as_ref())
     }
 
-    pub fn show(&mut self, view: View) {
-        self.view = view;
-        self.show_selection();
+    pub fn has_code(&self) -> bool {
+        self.spot().is_some_and(|spot| spot.code.is_some())
     }
 
-    /// Shows a new selection from its top.
-    pub fn show_selection(&mut self) {
-        (self.site, self.next_command, self.source_column) = (0, 0, 0);
-        (self.advice_scroll.wanted, self.source_scroll.wanted) = (None, None);
-        self.refresh_detail();
+    pub fn has_log(&self) -> bool {
+        self.findings().is_some() && (self.view != View::Files || self.log.file.is_some())
     }
 
-    pub fn refresh_detail(&mut self) {
-        let catalog = &self.library.catalog;
-        let detail = match self.findings() {
-            Some(findings) => findings
-                .selection()
-                .map(|(finding, part)| Detail::of_finding(catalog, finding, part, self.site)),
-            None if self.view == View::Browse => self
-                .hits
-                .get(self.selected_hit)
-                .map(|row| Detail::of_record(catalog.entry(*row).record())),
-            None => None,
-        };
-        self.detail = detail.unwrap_or_default();
+    /// The newest release that can have printed the input.
+    pub fn release_to_get(&self) -> Option<Release> {
+        let releases = self.findings()?.printed_by()?;
+        releases.last_stable().or(releases.last())
+    }
+
+    /// About the input that is shown.
+    pub fn notes(&self) -> &[String] {
+        self.findings().map_or(&[], |findings| &findings.report.notes)
+    }
+
+    pub fn warnings(&self) -> impl Iterator<Item = &String> {
+        let of_files = self.files.iter().flat_map(|files| &files.warnings);
+        of_files.chain(&self.library.catalog.warnings)
     }
 }

@@ -4,12 +4,16 @@ use ratatui::style::{Color, Style};
 
 use crate::message::Severity;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Theme {
     pub accent: Style,
     pub faint: Style,
     pub strong: Style,
     pub matched: Style,
+    /// What a search of the log found.
+    pub found: Style,
+    /// What the user's own error put into a message.
+    pub value: Style,
     pub code: Style,
     pub keyword: Style,
     pub string: Style,
@@ -31,6 +35,8 @@ impl Theme {
             faint: colored(244, plain.dim()),
             strong: plain.bold(),
             matched: colored(166, plain.underlined()).bold(),
+            found: colored(166, plain).reversed(),
+            value: colored(134, plain.underlined()),
             code: colored(30, plain.italic()),
             keyword: colored(134, plain.bold()),
             string: colored(64, plain),

@@ -16,6 +16,8 @@ mod team_records;
 #[cfg(unix)]
 mod terminal;
 #[cfg(unix)]
+mod terminal_work;
+#[cfg(unix)]
 mod wrapper;
 #[cfg(unix)]
 mod wrapper_terminal;

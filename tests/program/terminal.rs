@@ -29,8 +29,8 @@ fn search_paste_copy_and_quit() {
     terminal.send("'reading 'expected #scaleway");
     terminal.wait_for("reading expected user-data: %w");
     terminal.paste(&format!("{SEED_CHAIN} \x1b]0;title\x07"));
-    terminal.wait_for("n-0 · ab12");
-    terminal.wait_for("▶ 429");
+    terminal.wait_for("└ reading expected user-data: boom");
+    terminal.wait_for("▶429");
     terminal.send(CTRL_Y);
     terminal.wait_for("as Markdown");
     terminal.send(CTRL_Q);
@@ -63,7 +63,7 @@ fn a_long_paste_without_brackets_arrives_whole() {
         "quit? q, then Enter: nothing here is a key\r".repeat(60)
     ));
     terminal.wait_for("line 61");
-    terminal.wait_for("n-0 · ab12");
+    terminal.wait_for("└ reading expected user-data: boom");
 }
 
 #[test]
@@ -270,7 +270,7 @@ fn a_version_is_downloaded_cancelled_and_switched_to_in_place() {
             terminal.wait_for("Cancelled");
         }
     }
-    terminal.wait_for("▶ 36");
+    terminal.wait_for("▶36");
     assert_eq!(machine.server.abandoned(), 0, "the later downloads waited for the stalled one");
     machine.run(&["index", "v1.99.0", "--from", crate::support::SOURCE]).ok();
     terminal.send(CTRL_S);

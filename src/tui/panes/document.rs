@@ -2,12 +2,13 @@
 
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
-use unicode_width::UnicodeWidthStr;
 
 use super::go_colors;
+use super::spans::{blank, styled, wrap};
 use crate::catalog::steps::spans;
 use crate::present::{Block, shortened};
 use crate::text::{one_line, sanitize};
+use crate::tui::source::go::Open;
 use crate::tui::theme::Theme;
 
 /// Wrapping happens at every frame, so a record's size must not set a frame's cost.
@@ -62,7 +63,8 @@ impl Page<'_> {
                 value,
                 plain,
             ),
-            Block::Aside(text) | Block::Link(text) => self.prose(none, text, theme.faint),
+            Block::Aside(text) => self.prose(none, text, theme.faint),
+            Block::Link(url) => self.literal(none, url, theme.faint),
             Block::Caution(text) => {
                 self.prose(Span::styled("! ", theme.warning.bold()), text, theme.warning)
             }
@@ -75,22 +77,16 @@ impl Page<'_> {
                 });
             }
             Block::Code(code) | Block::Source { code, .. } => {
-                for line in go_colors::lines(&shortened(code, MAX_BLOCK_CHARS), &theme) {
-                    self.wrap(
-                        Span::raw("  "),
-                        &line
-                            .spans
-                            .into_iter()
-                            .map(|span| (span.content.into_owned(), span.style))
-                            .collect::<Vec<_>>(),
-                    );
+                let mut open = Open::Nothing;
+                for line in cleaned(code).trim_end().lines() {
+                    self.wrap(blank(2), &go_colors::spans(line, &mut open, &theme));
                 }
             }
         }
     }
 
     fn literal(&mut self, lead: Span<'static>, text: &str, style: Style) {
-        self.wrap(lead, &[(cleaned(text), style)]);
+        self.wrap(lead, &[styled(cleaned(text), style)]);
     }
 
     fn prose(&mut self, lead: Span<'static>, text: &str, style: Style) {
@@ -98,34 +94,17 @@ impl Page<'_> {
         // Without a colour, only the backticks show where code ends.
         let tick = if code.fg.is_some() { "" } else { "`" };
         let piece = |(text, is_code): (&str, bool)| {
-            if is_code { (format!("{tick}{text}{tick}"), code) } else { (text.into(), style) }
+            if is_code { styled(format!("{tick}{text}{tick}"), code) } else { styled(text, style) }
         };
         self.wrap(lead, &spans(&cleaned(text)).map(piece).collect::<Vec<_>>());
     }
 
-    /// Wraps the pieces as one text, then gives each part of each line its piece's style.
-    fn wrap(&mut self, mut lead: Span<'static>, pieces: &[(String, Style)]) {
-        let whole: String = pieces.iter().map(|(text, _)| text.as_str()).collect();
-        let indent = lead.content.width();
-        let options = textwrap::Options::new(self.width.saturating_sub(indent).max(4))
-            .word_splitter(textwrap::WordSplitter::NoHyphenation);
-        let mut from = 0;
-        for wrapped in textwrap::wrap(&whole, options) {
-            let start = from + whole[from..].find(&*wrapped).unwrap_or(0);
-            from = whole.floor_char_boundary(start + wrapped.len());
-            let mut line = vec![std::mem::replace(&mut lead, Span::raw(" ".repeat(indent)))];
-            let mut piece_start = 0;
-            for (text, style) in pieces {
-                let shared = start.max(piece_start)..from.min(piece_start + text.len());
-                line.extend(
-                    whole
-                        .get(shared)
-                        .filter(|part| !part.is_empty())
-                        .map(|part| Span::styled(part.to_owned(), *style)),
-                );
-                piece_start += text.len();
-            }
-            self.lines.push(Line::from(line));
+    /// Later rows are indented as far as `lead` is wide.
+    fn wrap(&mut self, mut lead: Span<'static>, text: &[Span]) {
+        let indent = lead.width();
+        for row in wrap(text, self.width.saturating_sub(indent), MAX_LINES) {
+            let lead = std::mem::replace(&mut lead, blank(indent));
+            self.lines.push(Line::from([vec![lead], row].concat()));
         }
     }
 }

@@ -1,233 +1,117 @@
-//! The left pane: the search box, and the records, offered tags or findings.
+//! The left pane: the search and its records, or the filter and its findings.
 
 use ratatui::Frame;
-use ratatui::layout::{Margin, Position, Rect};
+use ratatui::layout::Rect;
 use ratatui::style::Style;
 use ratatui::symbols::border;
-use ratatui::text::{Line, Span};
+use ratatui::text::Span;
 use ratatui::widgets::{Borders, Padding};
 
-use super::paste::draw_text_box;
-use super::widgets::{draw_lines, draw_scrollbar, fitted, pane};
-use crate::catalog::place_label;
-use crate::decode::{Finding, MatchKind};
-use crate::message::scope::file_name_of;
-use crate::present::finding::headline;
-use crate::present::shortened;
-use crate::present::trace::own_values;
-use crate::text::{counted, grouped, one_line};
-use crate::tui::findings::Part;
+use super::spans::{Spans, styled};
+use super::widgets::{draw_text_box, footnote, pane};
+use super::{finding_rows, hit_rows, rows, timeline};
+use crate::text::{counted, grouped};
+use crate::tui::action::Action;
+use crate::tui::drawn::Rows;
+use crate::tui::findings::Findings;
+use crate::tui::keys::label;
 use crate::tui::state::{Focus, State, View};
 
-const MAX_SHOWN_CHARS: usize = 300;
+/// The borders, the selection's mark, and a space before the scrollbar.
+const MARGINS: u16 = 4;
 
-/// Returns the first item drawn.
-pub fn draw(frame: &mut Frame, state: &State, search: Rect, area: Rect) -> usize {
-    let is_focused = state.focus == Focus::List;
-    let search_box = pane(state, search, is_focused, "Search", Span::default())
-        .borders(Borders::ALL - Borders::BOTTOM);
-    draw_text_box(
-        frame,
-        state,
-        search_box.inner(search),
-        &state.query,
-        is_focused && state.overlay.is_none(),
-        "words  #tag  'exact  !not",
-    );
-    frame.render_widget(search_box, search);
+fn lines(state: &State, item: usize, pane_width: u16, style: Style) -> Vec<Spans> {
+    let width = usize::from(pane_width.saturating_sub(MARGINS));
+    match state.findings() {
+        Some(findings) => finding_rows::lines(state, findings, item, width, style),
+        None => hit_rows::lines(state, item, width, style),
+    }
+}
 
-    let mut block =
-        pane(state, area, is_focused, &title(state), Span::default()).padding(Padding::ZERO);
+/// The rows that it could fill, counted up to `most`.
+pub fn height(state: &State, width: u16, most: u16) -> u16 {
+    let Some(findings) = state.findings() else { return most };
+    let mut used = 2;
+    for item in 0..findings.items.len() {
+        used += lines(state, item, width, Style::new()).len();
+        if used >= most.into() {
+            return most;
+        }
+    }
+    used.max(3) as u16
+}
+
+pub fn draw(frame: &mut Frame, state: &State, search: Rect, area: Rect) -> Rows {
+    let (is_focused, findings) = (state.focus == Focus::List, state.findings());
+    let release = findings.and_then(Findings::printed_by).map(|it| format!("kops {}", it.label()));
+    let release = styled(release.unwrap_or_default(), state.theme.value.not_underlined());
+    let (title, corner) = match state.files.as_ref().filter(|_| state.view == View::Files) {
+        _ if search.is_empty() => (count(state), release),
+        Some(files) => {
+            draw_box(frame, state, search, &files.name, release);
+            (count(state), styled(extent(&files.findings), state.theme.faint))
+        }
+        None => {
+            let name = if findings.is_some() { "Filter" } else { "Search" };
+            draw_box(frame, state, search, name, release);
+            (count(state), Span::default())
+        }
+    };
+    let mut block = pane(state, area, is_focused, &title, corner).padding(Padding::ZERO);
     if !search.is_empty() {
         block =
             block.border_set(border::Set { top_left: "├", top_right: "┤", ..border::ROUNDED });
     }
+    if let Some(axis) = findings.and_then(timeline::axis) {
+        block = block.title_bottom(footnote(state, area, &axis));
+    }
     let inner = block.inner(area);
     frame.render_widget(block, area);
     let (selected, count) = state.list_position();
-    let top = scrolled_top(state, selected, inner.height.into());
-    let width = usize::from(inner.width.saturating_sub(2));
-    let lines = (top..count).flat_map(|item| {
-        let marker = Span::styled(if item == selected { "▌ " } else { "  " }, state.theme.accent);
-        let style = if item == selected { state.theme.selected } else { Style::new() };
-        item_lines(state, item, width, style)
-            .into_iter()
-            .map(move |spans| Line::from([vec![marker.clone()], spans].concat()))
-    });
-    draw_lines(frame, inner, lines);
-    draw_scrollbar(
-        frame,
-        state,
-        area,
-        top,
-        count,
-        usize::from(inner.height) / height_of(state, top).max(1),
-    );
-    top
-}
-
-fn title(state: &State) -> String {
-    match state.findings() {
-        Some(findings) => counted(findings.report.findings.len(), "finding"),
-        None if state.view == View::Paste => "Decoding…".into(),
-        None if !state.offered_tags.is_empty() => {
-            format!("{} · Enter takes one", counted(state.offered_tags.len(), "tag"))
-        }
-        None => {
-            format!(
-                "{} of {}",
-                grouped(state.hits.len()),
-                grouped(state.library.catalog.entries().len())
-            )
-        }
-    }
-}
-
-fn height_of(state: &State, item: usize) -> usize {
-    match state.findings().and_then(|findings| findings.items.get(item)) {
-        // A blank line parts the findings.
-        Some((_, Part::Heading)) => 1 + usize::from(item > 0),
-        _ if state.view == View::Browse && !state.offered_tags.is_empty() => 1,
-        _ => 2,
-    }
-}
-
-/// The first item to draw: the last frame's, moved just enough to show the selection.
-fn scrolled_top(state: &State, selected: usize, height: usize) -> usize {
-    let mut used = 0;
-    let fitting = (0..=selected).rev().take_while(|item| {
-        used += height_of(state, *item);
-        used <= height
-    });
-    let earliest = fitting.last().unwrap_or(selected);
     // A chain is read from its heading down, so findings start as early as they can.
-    let wanted = if state.findings().is_some_and(|findings| !findings.is_chosen) {
-        0
-    } else {
-        state.list_top
-    };
-    wanted.clamp(earliest, selected)
-}
-
-pub fn item_at(state: &State, area: Rect, pointer: Position) -> Option<usize> {
-    let inner = area.inner(Margin::new(1, 1));
-    let mut bottom = usize::from(inner.y);
-    (state.list_top..state.list_position().1).filter(|_| inner.contains(pointer)).find(|item| {
-        bottom += height_of(state, *item);
-        bottom > usize::from(pointer.y)
+    let top = if findings.is_some_and(|it| !it.is_chosen) { 0 } else { state.drawn.list.top };
+    rows::draw(frame, state, inner, (top, selected, count), &|item, style| {
+        lines(state, item, area.width, style)
     })
 }
 
-type Spans = Vec<Span<'static>>;
+fn draw_box(frame: &mut Frame, state: &State, area: Rect, title: &str, corner: Span) {
+    let is_focused = state.focus == Focus::List;
+    let block =
+        pane(state, area, is_focused, title, corner).borders(Borders::ALL - Borders::BOTTOM);
+    let narrow = label(Action::Narrow);
+    let (typed, hint) = match state.findings() {
+        Some(findings) => {
+            (&findings.filter, format!("filter by words · {narrow} by node, program, severity"))
+        }
+        None => (&state.hits.query, format!("what went wrong? · {narrow} topics")),
+    };
+    let has_cursor = is_focused && state.overlay.is_none();
+    draw_text_box(frame, state, block.inner(area), &typed.0, has_cursor, &hint);
+    frame.render_widget(block, area);
+}
 
-fn item_lines(state: &State, item: usize, width: usize, style: Style) -> Vec<Spans> {
-    if let Some(findings) = state.findings() {
-        let (finding, part) = findings.items[item];
-        return finding_lines(
-            state,
-            &findings.report.findings[finding],
-            part,
-            item > 0,
-            width,
-            style,
-        );
-    }
-    match state.offered_tags.get(item) {
-        Some((tag, count)) => vec![vec![
-            Span::styled(format!("#{}", one_line(tag)), style),
-            Span::styled(format!("  {}", grouped(*count)), state.theme.faint),
-        ]],
-        None => record_lines(state, state.hits[item], width, style),
+fn count(state: &State) -> String {
+    let progress = state.files.as_ref().and_then(|files| files.progress);
+    let (hits, records) = (&state.hits, state.library.catalog.entries().len());
+    match (state.findings(), progress.filter(|_| state.view == View::Files)) {
+        (_, Some(read)) => {
+            format!("Reading… {}, {} MB", counted(read.sources, "file"), read.bytes / 1_000_000)
+        }
+        (Some(findings), _) if findings.is_awaited => "Decoding…".into(),
+        (Some(findings), _) => {
+            let all = counted(findings.report.findings.len(), "finding");
+            if findings.filter.is_empty() { all } else { format!("{} of {all}", findings.kept) }
+        }
+        (None, _) if state.view == View::Paste => "Decoding…".into(),
+        (None, _) if !hits.completions.is_empty() => "Enter takes one".into(),
+        (None, _) => format!("{} of {}", grouped(hits.results.rows.len()), grouped(records)),
     }
 }
 
-fn record_lines(state: &State, row: usize, width: usize, style: Style) -> Vec<Spans> {
-    let (theme, entry) = (&state.theme, state.library.catalog.entry(row));
-    let highlighted = |text: &str, matched: &[usize], width: usize, style: Style| -> Spans {
-        let style_at = |position: usize| {
-            if matched.contains(&position) { style.patch(theme.matched) } else { style }
-        };
-        fitted(text, width)
-            .chars()
-            .enumerate()
-            .map(|(position, c)| Span::styled(c.to_string(), style_at(position)))
-            .collect()
-    };
-    let (note, matched) = match state.found.reason(entry) {
-        Some(reason) => (reason.excerpt, reason.positions),
-        None => {
-            let tags = one_line(&state.library.searcher.telling_tags(entry).join(" · "));
-            let place = one_line(&place_label(file_name_of(entry.file_path()), entry.line()));
-            (format!("{tags}  {place}").trim().into(), Vec::new())
-        }
-    };
-    let mut second = vec![Span::styled(if entry.has_advice() { "✓ " } else { "  " }, theme.string)];
-    second.extend(highlighted(&note, &matched, width.saturating_sub(2), theme.faint));
-    let title = one_line(&shortened(&entry.title(), MAX_SHOWN_CHARS));
-    vec![highlighted(&title, &state.found.highlights(&title), width, style), second]
-}
-
-fn finding_lines(
-    state: &State,
-    finding: &Finding,
-    part: Part,
-    has_gap: bool,
-    width: usize,
-    style: Style,
-) -> Vec<Spans> {
-    let theme = &state.theme;
-    let nested = |depth: usize, title: Span<'static>, note: &str| {
-        let indent = " ".repeat(depth.min(width / 6));
-        let room = width.saturating_sub(indent.len() + 2);
-        let title = Span::styled(
-            fitted(&one_line(&shortened(&title.content, MAX_SHOWN_CHARS)), room),
-            title.style,
-        );
-        let note = fitted(&one_line(&shortened(note, MAX_SHOWN_CHARS)), room);
-        vec![
-            vec![Span::styled(format!("{indent}└ "), theme.faint), title],
-            vec![Span::styled(format!("{indent}  {note}"), theme.faint)],
-        ]
-    };
-    match (part, &finding.cause) {
-        (Part::Hop(depth), _) => {
-            let hop = &finding.chain[depth];
-            let title = match hop.match_kind {
-                MatchKind::Exact => Span::styled(hop.error_message.clone(), style),
-                MatchKind::Approximate => Span::styled(
-                    format!("≈ {}", hop.error_message),
-                    style.patch(theme.warning).italic(),
-                ),
-            };
-            let place = place_label(file_name_of(&hop.file_path), hop.line_number);
-            nested(depth, title, &[own_values(finding, depth), vec![place]].concat().join(" · "))
-        }
-        (Part::Cause, Some(cause)) => nested(
-            finding.chain.len(),
-            Span::styled(cause.title.clone(), style.patch(theme.error)),
-            "root cause",
-        ),
-        _ => {
-            let count = if finding.count > 1 {
-                format!(" ×{}", grouped(finding.count as usize))
-            } else {
-                String::new()
-            };
-            let lead = format!("{}{count}", finding.severity);
-            let about = if finding.chain.is_empty() && finding.cause.is_none() {
-                format!(" · {}", headline(finding))
-            } else {
-                String::new()
-            };
-            let rest = fitted(
-                &format!("  line {}{about}", grouped(finding.line as usize)),
-                width.saturating_sub(lead.chars().count()),
-            );
-            let heading = vec![
-                Span::styled(lead, theme.severity(finding.severity).bold()),
-                Span::styled(rest, style.patch(theme.faint)),
-            ];
-            has_gap.then(Vec::new).into_iter().chain([heading]).collect()
-        }
-    }
+/// `4 nodes · 31 logs`
+fn extent(findings: &Findings) -> String {
+    let counts = [(findings.report.nodes, "node"), (findings.report.sources, "log")];
+    let several = counts.into_iter().filter(|(count, _)| *count > 1);
+    several.map(|(count, noun)| counted(count, noun)).collect::<Vec<_>>().join(" · ")
 }

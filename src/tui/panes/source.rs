@@ -1,118 +1,100 @@
-//! The source pane: the snippet, or else the place and how to get it.
+//! The source pane: the code, or else one line that says where it is and how to get it.
 
 use ratatui::Frame;
 use ratatui::layout::Rect;
-use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
-use super::widgets::{draw_scrolled, pane};
-use super::{document, go_colors};
-use crate::catalog::Record;
-use crate::present::record::index_command;
-use crate::present::{Block, shortened};
+use super::go_colors;
+use super::numbered::Gutter;
+use super::spans::{styled, tail_of, width_of};
+use super::widgets::{draw_lines, draw_scrollbar, footnote, pane};
 use crate::text::one_line;
-use crate::tui::keys::{Action, label};
-use crate::tui::layout::text_width;
-use crate::tui::state::{Focus, State, Viewport};
+use crate::tui::action::Action;
+use crate::tui::keys::label;
+use crate::tui::scroll::Viewport;
+use crate::tui::source::{Code, Spot};
+use crate::tui::state::{Focus, State};
 
-const MAX_SNIPPET_CHARS: usize = 40_000;
+const MAX_LINE_BYTES: usize = 4_000;
 const MAX_MARKED_ROWS: usize = 6;
 
 pub fn draw(frame: &mut Frame, state: &State, area: Rect) -> Viewport {
-    let detail = &state.detail;
-    let width = text_width(area);
-    let sites = if detail.sites > 1 {
-        format!("site {} of {} ←→", state.site + 1, detail.sites)
-    } else {
-        String::new()
-    };
-    let record = detail
-        .record
-        .as_ref()
-        .filter(|record| !record.place.file_path.is_empty() || record.place.source_code.is_some());
-    let place_title = |record: &Record| {
-        tail_of(&one_line(&record.place.label()), width.saturating_sub(sites.len() + 2))
-    };
-    let prose = |blocks: &[Block]| document::lines(blocks, width, &state.theme);
-    let (title, lines, marked) = match (record, &detail.excerpt) {
-        (Some(record), _) if record.place.source_code.is_some() => {
-            let (lines, marked) = snippet(state, record, area);
-            (place_title(record), lines, marked)
+    match state.spot().filter(|_| !area.is_empty()) {
+        Some(spot @ Spot { code: Some(code), .. }) if area.height > 1 => {
+            return draw_code(frame, state, area, spot, code);
         }
-        (Some(record), _) => {
-            let function = record
-                .place
-                .function
-                .as_ref()
-                .map_or_else(String::new, |name| format!(" in {name}"));
-            let hint = format!(
-                "No source yet: {} gets it, as does `{}`.",
-                label(Action::GetVersion),
-                index_command(record)
-            );
-            (
-                place_title(record),
-                prose(&[Block::Aside(hint), Block::Quote(record.place.label() + &function)]),
-                0,
-            )
-        }
-        (None, Some((title, text))) => ((*title).into(), prose(&[Block::Quote(text.clone())]), 0),
-        (None, None) => ("Source".into(), Vec::new(), 0),
-    };
-    let block = pane(
-        state,
-        area,
-        state.focus == Focus::Source,
-        &title,
-        Span::styled(sites, state.theme.warning),
-    );
-    draw_scrolled(frame, state, area, block, lines, (&state.source_scroll, marked))
-}
-
-/// The end of a path that fits, since its file and line matter most.
-fn tail_of(path: &str, width: usize) -> String {
-    let starts = [0].into_iter().chain(path.match_indices('/').map(|(at, _)| at + 1));
-    let start =
-        starts.clone().find(|start| path.len() - start <= width).or(starts.last()).unwrap_or(0);
-    path[start..].into()
-}
-
-/// The numbered lines, and the first to show so that the error line is in view.
-fn snippet(state: &State, record: &Record, area: Rect) -> (Vec<Line<'static>>, usize) {
-    let (theme, place) = (&state.theme, &record.place);
-    let first = u64::from(place.source_code_start.unwrap_or(1));
-    let code = go_colors::lines(
-        &shortened(place.source_code.as_deref().unwrap_or_default(), MAX_SNIPPET_CHARS),
-        theme,
-    );
-    let marked = place
-        .line_number
-        .and_then(|line| u64::from(line).checked_sub(first))
-        .map(|offset| offset as usize);
-    // The error's own guard and call come before it, so more is shown above than below.
-    let top =
-        marked.unwrap_or(0).saturating_sub(usize::from(area.height.saturating_sub(3)) * 3 / 5);
-    let digits = (first + code.len() as u64).to_string().len();
-    let width = text_width(area).saturating_sub(digits + 3).max(1);
-    let mut lines = Vec::new();
-    for (offset, line) in code.into_iter().enumerate() {
-        let is_marked = marked == Some(offset);
-        let emphasis = if is_marked { theme.selected } else { Style::new() };
-        let cells = line.spans.iter().flat_map(|span| {
-            span.content.chars().map(|c| Span::styled(c.to_string(), span.style.patch(emphasis)))
-        });
-        let cells: Vec<Span> =
-            cells.skip(state.source_column).take(MAX_MARKED_ROWS * width).collect();
-        let mut gutter =
-            format!("{} {:>digits$} ", if is_marked { '▶' } else { ' ' }, first + offset as u64);
-        // Only the error line wraps: it must be read whole, and the rest keeps its shape.
-        let rows = cells.chunks(width).take(if is_marked { MAX_MARKED_ROWS } else { 1 });
-        for row in rows.chain(cells.is_empty().then_some(&[][..])) {
-            let number = std::mem::replace(&mut gutter, format!("  {:>digits$} ", '↪'));
-            let number =
-                Span::styled(number, if is_marked { theme.error.bold() } else { theme.faint });
-            lines.push(Line::from([&[number], row].concat()));
-        }
+        Some(spot) => draw_place(frame, state, area, spot),
+        None => {}
     }
-    (lines, top)
+    Viewport::default()
+}
+
+fn sites(state: &State) -> String {
+    match state.detail.sites {
+        _ if !state.trail.is_empty() => format!("{} back", label(Action::Back)),
+        sites @ 2.. => format!("site {} of {sites} ←→", state.site + 1),
+        _ => String::new(),
+    }
+}
+
+fn draw_place(frame: &mut Frame, state: &State, area: Rect, spot: &Spot) {
+    let theme = &state.theme;
+    let (key, offer) = match (&spot.code, state.release_to_get()) {
+        (Some(_), _) => (Action::Focus(1), "shows it".into()),
+        (None, Some(release)) => (Action::GetVersion, format!("gets {release}'s source")),
+        (None, None) => (Action::GetVersion, "gets the source".into()),
+    };
+    let mut hint = vec![
+        styled(format!("  {}", label(key)), theme.accent.bold()),
+        styled(format!(" {}", one_line(&offer)), theme.faint),
+    ];
+    let place = one_line(&spot.label());
+    let room = |hint: &[Span]| usize::from(area.width).saturating_sub(width_of(hint) + 3);
+    let sites = styled(format!("  {}", sites(state)), theme.warning);
+    if room(&hint) >= tail_of(&place, 0).len() + sites.width() {
+        hint.insert(0, sites.clone());
+        hint.retain(|span| !span.content.trim().is_empty());
+    }
+    let place = Span::raw(format!("  {}", tail_of(&place, room(&hint))));
+    draw_lines(frame, area, [Line::from([vec![place], hint].concat())]);
+}
+
+fn draw_code(frame: &mut Frame, state: &State, area: Rect, spot: &Spot, code: &Code) -> Viewport {
+    let (theme, sites) = (&state.theme, sites(state));
+    let is_focused = state.focus == Focus::Source;
+    let place = one_line(&spot.label());
+    let title = tail_of(&place, usize::from(area.width).saturating_sub(sites.len() + 6));
+    let mut block = pane(state, area, is_focused, title, styled(sites, theme.warning));
+    if !spot.function.is_empty() {
+        block = block.title_bottom(footnote(state, area, &spot.function));
+    }
+    let inner = block.inner(area);
+    frame.render_widget(block, area);
+    let height = usize::from(inner.height);
+    let gutter = Gutter {
+        theme,
+        digits: (code.first_line as usize + code.len()).to_string().len(),
+        width: inner.width.into(),
+        column: state.source_scroll.column,
+        max_marked_rows: MAX_MARKED_ROWS,
+    };
+    let rows_of = |position: usize| {
+        let Some((text, mut open)) = code.line(position) else { return Vec::new() };
+        let text = &text[..text.floor_char_boundary(MAX_LINE_BYTES)];
+        let number = u64::from(code.first_line) + position as u64;
+        gutter.rows(
+            number,
+            go_colors::spans(text, &mut open, theme),
+            spot.marked() == Some(position),
+        )
+    };
+    let marked = spot.marked().unwrap_or(0);
+    let extra_rows = rows_of(marked).len().saturating_sub(1);
+    // The error's own guard and call come before it, so more is shown above than below.
+    let top = marked.saturating_sub(height.saturating_sub(extra_rows + 1) * 2 / 3);
+    let total = code.len() + extra_rows;
+    let viewport = state.source_scroll.viewport(top, total, height);
+    draw_lines(frame, inner, (viewport.top..code.len()).flat_map(rows_of));
+    draw_scrollbar(frame, state, area, viewport.top, total, height);
+    viewport
 }

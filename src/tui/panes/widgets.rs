@@ -1,15 +1,29 @@
-//! What the panes are made of: borders, lines and scrollbars.
+//! What the panes are made of: borders, lines, boxes for text, and scrollbars.
 
 use ratatui::Frame;
 use ratatui::layout::{Margin, Rect};
+use ratatui::style::{Color, Style};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{
     Block, BorderType, Padding, Scrollbar, ScrollbarOrientation, ScrollbarState,
 };
-use unicode_width::UnicodeWidthChar;
+use ratatui_textarea::TextArea;
 
+use super::spans::{fitted, styled};
 use crate::text::one_line;
-use crate::tui::state::{Scroll, State, Viewport};
+use crate::tui::scroll::{Scroll, Viewport};
+use crate::tui::state::State;
+use crate::tui::text_box::LineBox;
+
+/// The columns that a pane's text has.
+pub fn text_width(area: Rect) -> usize {
+    usize::from(area.width.saturating_sub(4))
+}
+
+/// The columns that a pane's title has beside a label.
+pub fn title_width(area: Rect, label: &Span) -> usize {
+    usize::from(area.width).saturating_sub(if label.width() == 0 { 5 } else { label.width() + 7 })
+}
 
 /// A bordered pane. The title gives way to the label on its right.
 pub fn pane<'a>(
@@ -20,44 +34,24 @@ pub fn pane<'a>(
     label: Span<'a>,
 ) -> Block<'a> {
     let theme = &state.theme;
-    let room = usize::from(area.width)
-        .saturating_sub(label.width() + if label.width() == 0 { 5 } else { 8 });
-    let title_style = if is_focused {
-        theme.accent.bold()
-    } else {
-        theme.strong.fg(ratatui::style::Color::Reset).not_dim()
-    };
+    let title = fitted(&one_line(title), title_width(area, &label));
+    let title_style =
+        if is_focused { theme.accent.bold() } else { theme.strong.fg(Color::Reset).not_dim() };
     let block = Block::bordered()
         .border_type(BorderType::Rounded)
         .border_style(if is_focused { theme.accent } else { theme.faint })
         .padding(Padding::horizontal(1))
-        .title(Span::styled(format!(" {} ", fitted(&one_line(title), room)), title_style));
-    if label.width() == 0 {
-        block
-    } else {
-        block.title(Line::from(vec![" ".into(), label, " ".into()]).right_aligned())
+        .title(styled(format!(" {title} "), title_style));
+    match label.width() {
+        0 => block,
+        _ => block.title(Line::from(vec![" ".into(), label, " ".into()]).right_aligned()),
     }
 }
 
-/// At most `width` columns, with an ellipsis if any are cut.
-pub fn fitted(text: &str, width: usize) -> String {
-    let mut used = 0;
-    let ends: Vec<(usize, usize)> = text
-        .char_indices()
-        .map(|(at, c)| {
-            (at, {
-                used += c.width().unwrap_or(0);
-                used
-            })
-        })
-        .take(4 * width + 4)
-        .collect();
-    match ends.iter().find(|(_, used)| *used >= width) {
-        Some((at, _)) if used > width => {
-            format!("{}{}", &text[..*at], if width == 0 { "" } else { "…" })
-        }
-        _ => text[..ends.last().map_or(0, |(at, _)| text.ceil_char_boundary(at + 1))].into(),
-    }
+/// A remark for a pane's lower border.
+pub fn footnote(state: &State, area: Rect, text: &str) -> Line<'static> {
+    let text = fitted(&one_line(text), text_width(area));
+    Line::from(styled(format!(" {text} "), state.theme.faint)).right_aligned()
 }
 
 pub fn draw_lines<'a>(frame: &mut Frame, area: Rect, lines: impl IntoIterator<Item = Line<'a>>) {
@@ -74,12 +68,12 @@ pub fn draw_scrolled(
     area: Rect,
     block: Block,
     lines: Vec<Line>,
-    (scroll, default): (&Scroll, usize),
+    (scroll, default_top): (&Scroll, usize),
 ) -> Viewport {
     let inner = block.inner(area);
     frame.render_widget(block, area);
     let (total, height) = (lines.len(), usize::from(inner.height));
-    let viewport = scroll.viewport(default, total, height);
+    let viewport = scroll.viewport(default_top, total, height);
     draw_lines(frame, inner, lines.into_iter().skip(viewport.top));
     draw_scrollbar(frame, state, area, viewport.top, total, height);
     viewport
@@ -106,4 +100,47 @@ pub fn draw_scrollbar(
             &mut position,
         );
     }
+}
+
+pub fn draw_text_box(
+    frame: &mut Frame,
+    state: &State,
+    area: Rect,
+    text: &TextArea,
+    is_focused: bool,
+    hint: &str,
+) {
+    if area.is_empty() {
+        return;
+    }
+    if text.is_empty() {
+        let cursor = Span::styled(if is_focused { " " } else { "" }, Style::new().reversed());
+        let hint = fitted(&one_line(hint), usize::from(area.width) - cursor.width());
+        draw_lines(frame, area, [Line::from(vec![cursor, styled(hint, state.theme.faint)])]);
+    } else if is_focused {
+        frame.render_widget(text, area);
+    } else {
+        draw_lines(frame, area, text.lines().iter().map(|line| Line::raw(line.as_str())));
+    }
+}
+
+/// A focused box after its prompt.
+pub fn draw_line_box(
+    frame: &mut Frame,
+    state: &State,
+    area: Rect,
+    prompt: &str,
+    typed: &LineBox,
+    hint: &str,
+) {
+    let prompt = styled(prompt, state.theme.accent.bold());
+    let taken = (prompt.width() as u16).min(area.width);
+    draw_lines(frame, area, [Line::from(prompt)]);
+    let rest = Rect { x: area.x + taken, width: area.width - taken, ..area };
+    draw_text_box(frame, state, rest, &typed.0, true, hint);
+}
+
+/// Makes what lies under a window recede.
+pub fn fade(frame: &mut Frame, state: &State, area: Rect) {
+    frame.buffer_mut().set_style(area, state.theme.faint.not_bold().not_reversed());
 }

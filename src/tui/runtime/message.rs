@@ -9,5 +9,6 @@ pub enum Message {
     Stop,
     #[cfg_attr(not(unix), expect(dead_code, reason = "only Unix stops processes"))]
     Resumed,
+    EditorEnded,
     Panicked,
 }

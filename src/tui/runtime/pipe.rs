@@ -13,8 +13,9 @@ use crate::sources;
 use crate::text::sanitize;
 use crate::tui::event::Event;
 use crate::tui::library::Library;
-use crate::tui::raw_log::SharedLog;
+use crate::tui::log::lines::SharedLines;
 
+const KEPT_BYTES: usize = 16 << 20;
 const QUEUED_PIECES: usize = 8;
 const REPORT_INTERVAL: Duration = Duration::from_millis(50);
 /// Left on the screen at the end, since the browser's own screen vanishes.
@@ -42,7 +43,7 @@ fn lock(backlog: &Mutex<Backlog>) -> MutexGuard<'_, Backlog> {
 /// Drop it once the terminal is restored: the rest is then passed through. Standard input stays
 /// locked until that is done.
 pub struct Pipe {
-    pub log: SharedLog,
+    pub log: SharedLines,
     feed: SyncSender<Feed>,
     backlog: Arc<Mutex<Backlog>>,
 }
@@ -50,7 +51,8 @@ pub struct Pipe {
 impl Pipe {
     pub fn follow(library: Arc<Library>, messages: Sender<Message>) -> Self {
         let (feed, fed) = mpsc::sync_channel(QUEUED_PIECES);
-        let pipe = Self { log: SharedLog::default(), feed: feed.clone(), backlog: Arc::default() };
+        let pipe =
+            Self { log: SharedLines::default(), feed: feed.clone(), backlog: Arc::default() };
         let (log, backlog) = (pipe.log.clone(), pipe.backlog.clone());
         let follower = Follower { fed, backlog: backlog.clone(), log, messages, has_ended: false };
         std::thread::spawn(move || follower.run(library));
@@ -107,7 +109,7 @@ fn print(text: &str) {
 struct Follower {
     fed: Receiver<Feed>,
     backlog: Arc<Mutex<Backlog>>,
-    log: SharedLog,
+    log: SharedLines,
     messages: Sender<Message>,
     has_ended: bool,
 }
@@ -150,6 +152,7 @@ impl Follower {
                     let mut backlog = lock(&self.backlog);
                     let text = backlog.pieces.pop_front()?;
                     self.log.lock().push(&text);
+                    self.log.lock().keep_last(KEPT_BYTES);
                     drop(backlog);
                     session.push(&text);
                 }

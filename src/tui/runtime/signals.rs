@@ -2,6 +2,7 @@
 
 pub const HANGUP: u8 = 1;
 pub const INTERRUPT: u8 = 2;
+pub const QUIT: u8 = 3;
 
 pub use platform::*;
 

@@ -1,24 +1,35 @@
 //! The browser without a terminal: events in, screens and effects out.
 
+mod acting;
 mod behaviour;
+mod dump;
+mod findings;
+mod log;
 mod properties;
 mod screens;
+mod source;
 
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 
 use crossterm::event::{Event as Input, KeyCode, KeyEvent, KeyModifiers};
+use crossterm::event::{MouseButton, MouseEvent, MouseEventKind};
 use ratatui::Terminal;
 use ratatui::backend::TestBackend;
 use serde_json::json;
 
 use super::event::{Effect, Event};
+use super::findings::Findings;
 use super::library::Library;
-use super::raw_log::SharedLog;
-use super::state::State;
+use super::log::lines::Lines;
+use super::runtime::log_reader;
+use super::state::{Files, Focus, Run, State, View};
 use super::theme::Theme;
 use super::{panes, update};
-use crate::catalog::tests::sample_catalog;
+use crate::catalog::tests::{records, sample_catalog};
+use crate::catalog::{Catalog, Layers};
+use crate::decode::read_paths;
 
 const CHAIN: &str =
     "Error: preparing wall \"north\": the bucket lid is stuck: tin t-7 is rusted shut";
@@ -33,7 +44,7 @@ static LIBRARY: LazyLock<Arc<Library>> = LazyLock::new(|| {
         {
             "slug": "rusted-tin", "title": "A tin has rusted",
             "pattern": "tin (?<tin>\\S+) is rusted",
-            "solution": "Find it with `grep {{tin}} shelf.txt`.",
+            "solutions": ["Find it with `grep {{tin}} shelf.txt`.", "Order more: `curl <shop>/tins`."],
             "retry": "no", "example": "tin a is rusted",
         },
         {
@@ -46,33 +57,94 @@ static LIBRARY: LazyLock<Arc<Library>> = LazyLock::new(|| {
     ])))
 });
 
+static BUILT_IN: LazyLock<Arc<Library>> =
+    LazyLock::new(|| Library::new(Catalog::new(Layers::built_in())));
+
+fn copied(effects: Vec<Effect>) -> String {
+    let text = |effect| if let Effect::Copy(text) = effect { Some(text) } else { None };
+    effects.into_iter().find_map(text).expect("nothing was copied")
+}
+
 struct Browser {
     state: State,
     clock: Instant,
+    paths: Vec<PathBuf>,
 }
 
 impl Browser {
     fn new() -> Self {
-        Self::on(LIBRARY.clone(), None)
+        Self::on(LIBRARY.clone())
     }
 
-    fn on(library: Arc<Library>, log: Option<SharedLog>) -> Self {
-        let state =
-            State::new(library, Theme::new(true), "", log, "https://example.com/kops".into());
-        let mut browser = Self { state, clock: Instant::now() };
+    fn on(library: Arc<Library>) -> Self {
+        Self::started(library, Vec::new())
+    }
+
+    fn piped() -> Self {
+        let mut browser = Self::new();
+        browser.state.run = Some(Run { findings: Findings::default(), has_ended: false });
+        browser.control('f');
+        browser
+    }
+
+    fn opening(path: &Path) -> Self {
+        Self::started(BUILT_IN.clone(), vec![path.into()])
+    }
+
+    fn started(library: Arc<Library>, paths: Vec<PathBuf>) -> Self {
+        let mut state = State::new(library, Theme::new(true), "https://example.com/kops".into());
+        if !paths.is_empty() {
+            (state.files, state.view) = (Some(Files::of(&paths)), View::Files);
+        }
+        let effects = update::start(&mut state);
+        let mut browser = Self { state, clock: Instant::now(), paths };
+        browser.carry_out(&effects);
         browser.screen(80, 24);
         browser
     }
 
-    /// Decodes at once what the runtime would decode on a thread.
     fn receive(&mut self, event: Event) -> Vec<Effect> {
         let effects = update::update(&mut self.state, event);
-        if effects.contains(&Effect::DecodePaste) {
-            let library = self.state.library.clone();
-            let report = library.decoder().explain(&self.state.paste_text());
-            update::update(&mut self.state, Event::PasteDecoded(library, report));
-        }
+        self.carry_out(&effects);
         effects
+    }
+
+    /// Does at once what the runtime would do on a thread.
+    fn carry_out(&mut self, effects: &[Effect]) {
+        for effect in effects {
+            let library = self.state.library.clone();
+            let event = match effect {
+                Effect::DecodePaste => {
+                    let (text, mut lines) = (self.state.paste.text(), Lines::default());
+                    lines.push(&text);
+                    let report = library.decoder().explain(&text);
+                    Event::PasteDecoded(library, report, lines.into())
+                }
+                Effect::DecodeFiles => {
+                    let nothing = &mut std::io::empty();
+                    let read = read_paths(library.decoder(), &self.paths, nothing, None, &drop);
+                    Event::FilesDecoded(library, read.map_err(|fault| fault.to_string()))
+                }
+                Effect::ReadLog(window, _) => {
+                    let lines = log_reader::read(window).map_err(|fault| fault.to_string());
+                    Event::LogRead(window.clone(), lines.map(Into::into))
+                }
+                Effect::SeekInFile(file, seek) => {
+                    Event::LogSought(seek.clone(), Ok(log_reader::find(file, seek).unwrap()))
+                }
+                _ => continue,
+            };
+            self.receive(event);
+        }
+    }
+
+    fn mouse(&mut self, kind: MouseEventKind, column: u16, row: u16) {
+        self.input([Input::Mouse(MouseEvent { kind, column, row, modifiers: KeyModifiers::NONE })]);
+    }
+
+    fn focus(&mut self, pane: Focus) {
+        (0..5).for_each(|_| drop((self.state.focus != pane).then(|| self.press(KeyCode::Tab))));
+        assert_eq!(self.state.focus, pane);
     }
 
     fn input(&mut self, events: impl IntoIterator<Item = Input>) -> Vec<Effect> {
@@ -99,7 +171,7 @@ impl Browser {
     /// More output of the piped command.
     fn follow(&mut self, text: &str) {
         let (library, log) =
-            (self.state.library.clone(), self.state.run.as_ref().unwrap().log.clone());
+            (self.state.library.clone(), self.state.run.as_ref().unwrap().findings.lines.clone());
         log.lock().push(text);
         let report = library.decoder().explain(&log.lock().replay().1);
         self.receive(Event::RunDecoded { library, report, has_ended: false });
@@ -119,5 +191,11 @@ impl Browser {
     fn assert_shows(&mut self, text: &str) {
         let screen = self.screen(120, 40);
         assert!(screen.contains(text), "no {text:?} in\n{screen}");
+    }
+
+    #[track_caller]
+    fn assert_hides(&mut self, text: &str) {
+        let screen = self.screen(120, 40);
+        assert!(!screen.contains(text), "{text:?} in\n{screen}");
     }
 }

@@ -1,4 +1,3 @@
-use crossterm::event::{MouseButton, MouseEvent, MouseEventKind};
 use proptest::prelude::*;
 use proptest::sample::select;
 
@@ -53,6 +52,9 @@ fn moves() -> impl Strategy<Value = Move> {
         Backspace,
         Delete,
         F(1),
+        F(2),
+        F(3),
+        F(4),
     ];
     let kinds = [
         MouseEventKind::ScrollUp,
@@ -61,7 +63,7 @@ fn moves() -> impl Strategy<Value = Move> {
     ];
     prop_oneof![
         8 => select(plain.to_vec()).prop_map(move |code| key(code, KeyModifiers::NONE)),
-        3 => select(vec!['w', '#', '!', ' ', '世', '\u{301}'])
+        6 => select(vec!['w', '#', '!', ' ', '/', '[', ']', 'n', 'N', '世', '\u{301}'])
             .prop_map(move |c| key(Char(c), KeyModifiers::NONE)),
         4 => prop::char::range('a', 'z').prop_map(move |c| key(Char(c), KeyModifiers::CONTROL)),
         3 => texts().prop_map(|text| Move::Input(Input::Paste(text))),
@@ -89,7 +91,7 @@ proptest! {
         steps in prop::collection::vec((moves(), sizes()), 1..30),
         is_piped: bool,
     ) {
-        let mut browser = Browser::on(LIBRARY.clone(), is_piped.then(SharedLog::default));
+        let mut browser = if is_piped { Browser::piped() } else { Browser::new() };
         for (step, (width, height)) in steps {
             let job = browser.state.jobs_started;
             match step {

@@ -30,7 +30,7 @@ fn no_match() {
 fn help() {
     let mut browser = Browser::new();
     browser.press(KeyCode::Char('?'));
-    assert_snapshot!(browser.screen(100, 34));
+    assert_snapshot!(browser.screen(100, 48));
 }
 
 #[test]

@@ -1,89 +1,86 @@
 //! What the key table's actions do on the main screen.
 
-use super::Step;
-use crate::decode::{Finding, Report};
-use crate::present::{self, markdown};
-use crate::store::http::is_web_address;
+use super::step::Step;
+use crate::tui::action::{Action, TO_THE_END};
 use crate::tui::event::Effect;
-use crate::tui::keys::{Action, label};
-use crate::tui::layout;
-use crate::tui::state::{Focus, Overlay, View, text_box};
-
-const SIDEWAYS_STEP: isize = 8;
+use crate::tui::findings::Findings;
+use crate::tui::keys::label;
+use crate::tui::overlay::Overlay;
+use crate::tui::state::{Focus, View};
+use crate::tui::text_box::LineBox;
 
 impl Step<'_> {
     pub(super) fn act(&mut self, action: Action) {
+        if self.state.view == View::Browse && !matches!(action, Action::Recall | Action::Menu) {
+            self.remember_query();
+        }
         let state = &mut *self.state;
+        let (focus, is_browsing) = (state.focus, state.view == View::Browse);
+        let completed = state.hits.completed().filter(|_| focus == Focus::List && is_browsing);
+        let is_on_fold = focus == Focus::List && state.findings().is_some_and(Findings::is_on_fold);
         match action {
-            Action::Focus(_) | Action::Enter
-                if state.focus == Focus::List
-                    && state.view == View::Browse
-                    && !state.offered_tags.is_empty() =>
-            {
-                self.take_tag()
+            Action::Focus(_) | Action::Enter if let Some(query) = completed => {
+                self.search_for(&query)
             }
-            Action::Focus(is_forwards) => self.move_focus(is_forwards),
-            Action::Move(steps) => self.scroll(self.state.focus, steps),
+            Action::Enter | Action::Sideways(_) if is_on_fold => self.fold(),
+            Action::Focus(direction) => self.move_focus(direction),
+            Action::Move(steps) => self.scroll(focus, steps),
             Action::Select(steps) => self.scroll(Focus::List, steps),
             Action::ScrollAdvice(steps) => self.scroll(Focus::Advice, steps),
-            Action::Page(direction) => {
-                let height =
-                    layout::panes(state, state.area).of(state.focus).height.saturating_sub(3);
-                let page = if state.focus == Focus::List { height / 2 } else { height };
-                self.scroll(self.state.focus, direction * page.max(1) as isize);
+            Action::Page(direction) => self.scroll(focus, direction * self.page()),
+            Action::Edge(direction) if focus == Focus::Log => self.go_to_log_edge(direction),
+            Action::Edge(direction) => self.scroll(focus, direction * TO_THE_END),
+            Action::Sideways(way) if focus == Focus::Source => {
+                state.source_scroll.move_sideways(way)
             }
-            Action::Edge(direction) => self.scroll(self.state.focus, direction * (isize::MAX / 2)),
-            Action::Sideways(step) if state.focus == Focus::Source => {
-                state.source_column =
-                    state.source_column.saturating_add_signed(step * SIDEWAYS_STEP).min(400)
-            }
-            Action::Sideways(step) => {
-                state.site = (state.site as isize + step)
-                    .rem_euclid(state.detail.sites.max(1) as isize)
-                    as usize;
-                state.source_scroll.wanted = None;
-                state.refresh_detail();
-            }
+            Action::Sideways(way) if focus == Focus::Log => state.log.scroll.move_sideways(way),
+            Action::Sideways(direction) => self.step_to_alternative(direction),
             Action::Enter if state.is_zoomed => self.back(),
-            Action::Enter => {
-                (state.is_zoomed, state.focus) =
-                    (true, if state.focus == Focus::Source { Focus::Source } else { Focus::Advice })
-            }
+            Action::Enter if matches!(focus, Focus::Source | Focus::Log) => state.is_zoomed = true,
+            Action::Enter => (state.is_zoomed, state.focus) = (true, Focus::Advice),
             Action::Back => self.back(),
+            Action::Fold => self.fold(),
+            Action::Narrow if is_browsing => self.offer_topics(),
+            Action::Narrow => self.offer_filters(),
+            Action::Recall => self.offer_earlier(),
+            Action::Menu => self.offer_actions(),
             Action::CopyReport => self.copy_report(),
-            Action::CopyCommand => self.copy_command(),
-            Action::OpenSource => self.open_link(
-                self.state.detail.record.as_ref().map(|record| record.place.github_url.clone()),
-                "This has no permalink.",
-            ),
+            Action::CopyCommand => self.offer_commands(),
+            Action::SaveFix => self.save_fix(),
+            Action::OpenSource => {
+                let url = state.spot().map(|spot| spot.url.clone());
+                self.open_link(url, "This has no permalink.");
+            }
             Action::OpenDocs => {
-                self.open_link(self.state.detail.docs_url.clone(), "This has no docs page.")
+                self.open_link(self.state.detail.docs_url.clone(), "This has no docs page.");
             }
+            Action::Edit => self.edit(),
+            Action::Relatives => self.offer_relatives(),
+            Action::Neighbour(way) if focus == Focus::Source || is_browsing => {
+                self.step_in_file(way)
+            }
+            Action::SearchLog if is_browsing => {
+                (state.focus, state.is_zoomed) = (Focus::List, false)
+            }
+            Action::Neighbour(_) | Action::SearchLog | Action::NextMatch(_) | Action::ZoomLog
+                if !state.has_log() && state.run.is_none() =>
+            {
+                self.say("There is no log here. Paste one, or run `kopsdex FILE`.");
+            }
+            Action::Neighbour(direction) => self.go_to_occurrence(direction > 0),
+            Action::SearchLog => self.start_log_search(),
+            Action::NextMatch(direction) => self.go_to_match(direction > 0),
+            Action::ZoomLog => self.zoom_log(),
             Action::GetVersion if state.job.is_some() => self.cancel_job(),
-            Action::GetVersion => self.open(Overlay::AskVersion(text_box("").into())),
+            Action::GetVersion => self.ask_version(),
             Action::SwitchVersion => self.effects.push(Effect::ListVersions),
-            Action::ToggleRun | Action::RawOutput if state.run.is_none() => {
-                state.notice =
-                    Some("No command is piped in. Try `kops update cluster 2>&1 | kopsdex`.".into())
-            }
-            Action::ToggleRun => {
-                let view = if state.view == View::Run { View::Browse } else { View::Run };
-                self.leave_paste(view);
-            }
-            Action::RawOutput => self.open(Overlay::RawOutput),
+            Action::ToggleFindings => self.toggle_findings(),
             Action::Warnings => self.open(Overlay::Warnings),
-            Action::Help => self.open(Overlay::Help),
             Action::ToggleMouse => {
-                state.has_mouse = !state.has_mouse;
-                state.notice = Some(
-                    if state.has_mouse {
-                        "Mouse on."
-                    } else {
-                        "Mouse off: the terminal selects text."
-                    }
-                    .into(),
-                );
-                self.effects.push(Effect::CaptureMouse(state.has_mouse));
+                state.is_mouse_off = !state.is_mouse_off;
+                self.effects.push(Effect::CaptureMouse(!state.is_mouse_off));
+                let off = "Mouse off: the terminal selects text.";
+                self.say(if self.state.is_mouse_off { off } else { "Mouse on." });
             }
             Action::Suspend => self.effects.push(Effect::Suspend),
             Action::Quit => self.effects.push(Effect::Quit),
@@ -91,90 +88,102 @@ impl Step<'_> {
         }
     }
 
+    fn page(&self) -> isize {
+        let drawn = &self.state.drawn;
+        let rows = match self.state.focus {
+            Focus::List => drawn.list.items.last().map_or(0, |last| last - drawn.list.top),
+            Focus::Advice => drawn.panes.advice.height.saturating_sub(3).into(),
+            Focus::Source => drawn.panes.source.height.saturating_sub(3).into(),
+            Focus::Log => drawn.panes.log.height.saturating_sub(3).into(),
+            Focus::Paste => drawn.panes.paste.height.saturating_sub(3).into(),
+        };
+        rows.max(1) as isize
+    }
+
     pub(super) fn scroll(&mut self, pane: Focus, steps: isize) {
         let state = &mut *self.state;
         match pane {
-            Focus::List => state.select(state.list_position().0.saturating_add_signed(steps)),
+            Focus::List => self.select(self.state.list_position().0.saturating_add_signed(steps)),
             Focus::Advice => state.advice_scroll.move_by(steps),
             Focus::Source => state.source_scroll.move_by(steps),
-            Focus::Paste => state.paste.scroll((steps.clamp(-100, 100) as i16, 0)),
+            Focus::Log => self.scroll_log(steps),
+            Focus::Paste => state.paste.editor.scroll((steps.clamp(-100, 100) as i16, 0)),
         }
     }
 
-    fn move_focus(&mut self, is_forwards: bool) {
+    fn move_focus(&mut self, direction: isize) {
         let state = &mut *self.state;
-        let order: &[Focus] = match state.view {
-            _ if state.is_zoomed => &[Focus::Advice, Focus::Source],
-            View::Run => &[Focus::List, Focus::Advice, Focus::Source],
-            _ => &[Focus::List, Focus::Advice, Focus::Source, Focus::Paste],
-        };
-        let position = order.iter().position(|pane| *pane == state.focus).unwrap_or(0);
-        state.focus =
-            order[(position + if is_forwards { 1 } else { order.len() - 1 }) % order.len()];
+        let panes = [
+            (Focus::List, !state.is_zoomed),
+            (Focus::Advice, true),
+            (Focus::Source, state.has_code()),
+            (Focus::Log, state.has_log()),
+            (Focus::Paste, !state.is_zoomed && matches!(state.view, View::Browse | View::Paste)),
+        ];
+        let order: Vec<Focus> = panes.iter().filter(|pane| pane.1).map(|pane| pane.0).collect();
+        let position = order.iter().position(|pane| *pane == state.focus).unwrap_or(0) as isize;
+        state.focus = order[(position + direction).rem_euclid(order.len() as isize) as usize];
+    }
+
+    pub(super) fn fold(&mut self) {
+        if self.state.findings_mut().is_some_and(Findings::toggle_fold) {
+            self.refresh_detail();
+        } else {
+            let state = &mut *self.state;
+            state.is_unfolded = !state.is_unfolded;
+            // The pane then shows what was unfolded.
+            state.advice_scroll.reset();
+        }
     }
 
     fn back(&mut self) {
         let state = &mut *self.state;
-        if state.is_zoomed || (state.view == View::Browse && state.focus != Focus::List) {
+        if state.focus == Focus::Log && !state.log.search.is_empty() {
+            (state.log.search, state.log.needle) = (LineBox::default(), None);
+        } else if state.trail.pop().is_some() {
+            state.source_scroll.reset();
+        } else if state.is_zoomed || !matches!(state.focus, Focus::List | Focus::Paste) {
             (state.is_zoomed, state.focus) = (false, Focus::List);
+            state.log.scroll.reset();
+        } else if let Some(findings) = state.findings_mut().filter(|it| !it.filter.is_empty()) {
+            (findings.filter, self.is_list_changed) = (LineBox::default(), true);
         } else if state.view != View::Browse {
-            self.leave_paste(View::Browse);
-        } else if !state.query.is_empty() {
-            state.query = text_box("");
-            state.search();
+            let what = if state.view == View::Paste { "the paste" } else { "the findings" };
+            let has_other = state.view == View::Paste && self.opened().is_some();
+            let key = label(if has_other { Action::Recall } else { Action::ToggleFindings });
+            self.leave_for(View::Browse);
+            self.say(format!("{key} brings {what} back."));
+        } else if state.focus != Focus::List {
+            state.focus = Focus::List;
+        } else if !state.hits.query.is_empty() {
+            self.search_for("");
         } else if state.job.is_some() {
             self.cancel_job();
         } else {
-            state.notice = Some(format!("{} quits.", label(Action::Quit)));
+            self.say(format!("{} quits.", label(Action::Quit)));
+        }
+    }
+
+    /// The view of what kopsdex was started on.
+    fn opened(&self) -> Option<View> {
+        let run = self.state.run.as_ref().map(|_| View::Run);
+        run.or(self.state.files.as_ref().map(|_| View::Files))
+    }
+
+    fn toggle_findings(&mut self) {
+        match (self.state.view, self.opened()) {
+            (View::Browse | View::Paste, Some(opened)) => self.leave_for(opened),
+            (View::Browse, None) if self.state.memory.pastes.is_empty() => self.say(
+                "There are no findings yet. Paste an error, or try `kops update cluster 2>&1 | kopsdex`.",
+            ),
+            (View::Browse, None) => self.recall_paste(0),
+            _ => self.leave_for(View::Browse),
         }
     }
 
     fn cancel_job(&mut self) {
         self.state.job = None;
-        self.state.notice = Some("Cancelled.".into());
+        self.say("Cancelled.");
         self.effects.push(Effect::CancelJob);
-    }
-
-    fn copy_report(&mut self) {
-        let state = &*self.state;
-        let finding = state
-            .findings()
-            .and_then(|findings| Some((findings.selection()?.0, &findings.report.notes)));
-        let blocks = match (finding, &state.detail.record) {
-            (Some((finding, notes)), _) => present::finding::report(&Report {
-                findings: vec![Finding { symptom_of: None, ..finding.clone() }],
-                notes: notes.clone(),
-                ..Report::default()
-            }),
-            (None, Some(record)) => present::record::whole(record),
-            (None, None) => return self.state.notice = Some("Nothing is selected.".into()),
-        };
-        self.copy(markdown::render(&blocks), "as Markdown.");
-    }
-
-    fn copy_command(&mut self) {
-        let (commands, turn) = (&self.state.detail.commands, self.state.next_command);
-        let Some(position) = turn.checked_rem(commands.len()) else {
-            return self.state.notice = Some("This advice has no command.".into());
-        };
-        let what =
-            format!("command {} of {}: `{}`", position + 1, commands.len(), commands[position]);
-        self.state.next_command += 1;
-        self.copy(commands[position].clone(), &what);
-    }
-
-    fn open_link(&mut self, url: Option<String>, if_missing: &str) {
-        let url = url.unwrap_or_default();
-        let is_plain = url.bytes().all(|byte| byte.is_ascii_graphic());
-        self.state.notice = Some(match url {
-            _ if url.is_empty() => if_missing.into(),
-            _ if !is_web_address(&url) || !is_plain => {
-                "Only plain http and https links are opened.".into()
-            }
-            _ => {
-                self.effects.push(Effect::Open(url.clone()));
-                format!("Opening {url}")
-            }
-        });
     }
 }
