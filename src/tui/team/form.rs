@@ -112,8 +112,7 @@ pub fn check(fields: &Fields) -> Vec<String> {
     let user = RecordSet::of_text(NAME, &Value::from(fields.clone()).to_string());
     let decoder = Decoder::new(Catalog::new(Layers { user, ..Layers::default() }).into());
     let catalog = decoder.catalog();
-    let winner = &|text: &str, programs: &[String]| decoder.winner_of(text, programs);
-    let verdict = Check { catalog, layers: &[Layer::User], winner, commits: None }.run();
+    let verdict = Check { catalog, layers: &[Layer::User], judge: &decoder, commits: None }.run();
     // Each begins with a place and a name, which mean nothing in a form.
     let reason = |fault: &String| fault.splitn(3, ": ").last().unwrap_or_default().to_owned();
     catalog.warnings.iter().chain(&verdict.faults).map(reason).collect()
