@@ -39,7 +39,7 @@ impl Index {
         self.files.lock().unwrap_or_else(PoisonError::into_inner).source(site).map(String::from)
     }
 
-    /// The functions that hand on the errors of `function` unwrapped, each with its number of steps.
+    /// The functions that hand on the errors of `function` unwrapped, with their distances.
     pub fn passers_of<'a>(&'a self, function: &'a str) -> foldhash::HashMap<&'a str, usize> {
         let edges = self.table.edges.iter();
         let reversed = edges.map(|(from, to)| (self.table.text(*to), self.table.text(*from)));

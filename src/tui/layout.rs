@@ -9,6 +9,8 @@ use super::state::{Focus, State, View};
 const SIDE_BY_SIDE_WIDTH: u16 = 76;
 /// In fewer rows there is no room for every pane's box.
 const ROOMY_HEIGHT: u16 = 30;
+/// In as many rows, a log takes the whole width if there is no source to show beside it.
+const TALL_HEIGHT: u16 = 48;
 const MIN_LOG_HEIGHT: u16 = 5;
 const MAX_EDITED_ROWS: usize = 8;
 
@@ -55,16 +57,21 @@ pub fn panes(state: &State, area: Rect, needs: &Needs) -> Panes {
         } = rest;
         return panes;
     }
-    let body;
+    let mut body;
     (body, panes.paste) = cut_bottom(rest, paste_height(state, area));
     // The box lends its lower border to the list.
     let box_height = if state.view == View::Browse || state.has_filter() { 2 } else { 0 };
     if area.width >= SIDE_BY_SIDE_WIDTH {
+        if state.has_log() && !state.has_code() && area.height >= TALL_HEIGHT {
+            let above = (needs.list + box_height).min(body.height / 3 * 2).max(body.height / 2);
+            (body, panes.log) = cut(body, above);
+        }
         let width = list_width(state, area);
         let columns = Layout::horizontal([Constraint::Length(width), Constraint::Fill(1)]);
         let [left, right] = columns.areas(body);
         (panes.search, panes.list) = cut(left, box_height);
-        if state.has_log() && (left.height >= 16 || state.focus == Focus::Log) {
+        let has_room = left.height >= 16 || state.focus == Focus::Log;
+        if state.has_log() && has_room && panes.log.is_empty() {
             let log =
                 MIN_LOG_HEIGHT.max(if area.height < ROOMY_HEIGHT { 0 } else { left.height / 3 });
             let most = panes.list.height.saturating_sub(log);

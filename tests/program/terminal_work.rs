@@ -42,7 +42,8 @@ fn our_fix_is_saved_beside_other_records_and_leads_next_time() {
     let machine = Machine::new();
     let other = r#"{"message": "the kettle is cold", "solution": "Boil it."}"#;
     machine.write("home/records/kettle.json", other);
-    let write = r#"sed 's/^team: .*/team: Platform/' "$3" >form; echo 'Ask for room.' >>form; cp form "$3""#;
+    let write = r#"sed 's/^team: .*/team: Platform/' "$3" >form
+        echo 'Ask for room.' >>form; cp form "$3""#;
     let mut terminal = with_editor(&machine, write, "");
     terminal.paste(&denied("shop", "1f-77a0"));
     terminal.wait_for("root cause");

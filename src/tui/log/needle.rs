@@ -22,14 +22,10 @@ impl Needle {
         (!text.is_empty()).then(|| builder.build().ok().map(Self)).flatten()
     }
 
-    /// Finds the lines that differ from `line` only in words with digits: times, ids and counts.
-    pub fn like(line: &str) -> Option<Self> {
-        let line = crate::text::sanitize(line);
-        let words = line.split([' ', '\t', ',', '"']).filter(|word| {
-            word.contains(char::is_alphabetic) && !word.contains(|c: char| c.is_ascii_digit())
-        });
-        let words: Vec<String> = words.take(MAX_WORDS).map(regex::escape).collect();
-        Regex::new(&words.join(".*")).ok().filter(|_| !words.is_empty()).map(Self)
+    /// Finds the lines that have the words of any of `texts`, apart from times, ids and counts.
+    pub fn like<'a>(texts: impl Iterator<Item = &'a str>) -> Option<Self> {
+        let patterns: Vec<String> = texts.map(words_in_order).filter(|it| !it.is_empty()).collect();
+        Regex::new(&patterns.join("|")).ok().filter(|_| !patterns.is_empty()).map(Self)
     }
 
     pub fn any_line() -> Option<Self> {
@@ -39,4 +35,12 @@ impl Needle {
     pub fn is_in(&self, line: &str) -> bool {
         self.0.is_match(line)
     }
+}
+
+fn words_in_order(text: &str) -> String {
+    let text = crate::text::sanitize(text);
+    let words = text.split([' ', '\t', '\n', ',', '"']).filter(|word| {
+        word.contains(char::is_alphabetic) && !word.contains(|c: char| c.is_ascii_digit())
+    });
+    words.take(MAX_WORDS).map(regex::escape).collect::<Vec<_>>().join(".*")
 }

@@ -1,4 +1,4 @@
-//! The rows of findings: the diagnosis, and beneath it what happened, in the words that were printed.
+//! The rows of findings: the diagnosis, and beneath it the words that were printed.
 
 use ratatui::style::Style;
 use unicode_width::UnicodeWidthStr;

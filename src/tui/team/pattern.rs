@@ -25,7 +25,13 @@ pub fn pattern_of(example: &str) -> String {
             None => regex::escape(word).replace(r"\-", "-"),
         }
     });
-    pieces.collect::<Vec<_>>().join(" ")
+    let pieces: Vec<String> = pieces.collect();
+    // With no word left, it would know every error.
+    if pieces.iter().all(|piece| piece.starts_with(r"\S+")) {
+        regex::escape(example)
+    } else {
+        pieces.join(" ")
+    }
 }
 
 fn varies(word: &str) -> bool {
@@ -53,5 +59,6 @@ mod tests {
         let regex = regex::Regex::new(&pattern).unwrap();
         assert!(regex.is_match(&error("b", "9c-0b12", "CreateVpc")), "{pattern}");
         assert!(!regex.is_match(&error("a", "1f-77a0", "CreateTags")), "{pattern}");
+        assert_eq!(pattern_of("10.0.0.1"), r"10\.0\.0\.1");
     }
 }

@@ -44,7 +44,9 @@ static LIBRARY: LazyLock<Arc<Library>> = LazyLock::new(|| {
         {
             "slug": "rusted-tin", "title": "A tin has rusted",
             "pattern": "tin (?<tin>\\S+) is rusted",
-            "solutions": ["Find it with `grep {{tin}} shelf.txt`.", "Order more: `curl <shop>/tins`."],
+            "solutions": [
+                "Find it with `grep {{tin}} shelf.txt`.", "Order more: `curl <shop>/tins`.",
+            ],
             "retry": "no", "example": "tin a is rusted",
         },
         {

@@ -20,6 +20,17 @@ fn a_decoded_chain() {
 }
 
 #[test]
+fn with_no_source_a_tall_screen_gives_the_log_its_whole_width() {
+    let mut browser = Browser::on(BUILT_IN.clone());
+    browser.paste("Error: error creating VPC: boom");
+    let log_width = |height| {
+        browser.screen(200, height);
+        browser.state.drawn.panes.log.width
+    };
+    assert_eq!([40, 60].map(log_width), [96, 200]);
+}
+
+#[test]
 fn no_match() {
     let mut browser = Browser::new();
     browser.paste("all is well today");

@@ -173,9 +173,9 @@ impl Step<'_> {
     fn toggle_findings(&mut self) {
         match (self.state.view, self.opened()) {
             (View::Browse | View::Paste, Some(opened)) => self.leave_for(opened),
-            (View::Browse, None) if self.state.memory.pastes.is_empty() => self.say(
-                "There are no findings yet. Paste an error, or try `kops update cluster 2>&1 | kopsdex`.",
-            ),
+            (View::Browse, None) if self.state.memory.pastes.is_empty() => {
+                self.say("Paste an error first, or try `kops update cluster 2>&1 | kopsdex`.")
+            }
             (View::Browse, None) => self.recall_paste(0),
             _ => self.leave_for(View::Browse),
         }

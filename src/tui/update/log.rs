@@ -134,12 +134,12 @@ impl Step<'_> {
 
     pub(super) fn go_to_occurrence(&mut self, is_forwards: bool) {
         let log = &self.state.log;
-        // The error's own words are also in the lines that wrap it differently, but a line may
-        // hold them in another order, or only the first of them.
-        let needle = log.first_occurrence.as_deref().and_then(|first| {
-            let own = self.state.finding().and_then(|finding| Needle::like(wording::core(finding)));
-            own.filter(|own| own.is_in(first)).or_else(|| Needle::like(first))
-        });
+        // Other lines may wrap the error differently, and one may hold only a part of it.
+        let own = self.state.finding().map(wording::core);
+        let needle = log
+            .first_occurrence
+            .as_deref()
+            .and_then(|it| Needle::like(own.into_iter().chain([it])));
         match (needle, log.line) {
             (Some(needle), Some(from)) => {
                 self.seek(Seek { needle, from, is_forwards, is_occurrence: true });

@@ -1,15 +1,15 @@
 //! What the right-hand panes show for the selection.
 
+mod sections;
+
 use super::findings::{Findings, Fold, Item, Part, wording};
 use super::source::Spot;
 use crate::catalog::{Advice, Catalog, Record, steps};
 use crate::decode::{Finding, Fix, Hop, MatchKind};
 use crate::message::{Role, Severity};
+use crate::present::Block;
 use crate::present::record::{Filling, body};
-use crate::present::{self, Block, shortened};
-
-const MAX_LISTED: usize = 100;
-const MAX_QUOTED_CHARS: usize = 300;
+use sections::{circumstances, fact, fix_blocks, no_advice, summaries};
 
 /// What kind of advice it is, for the corner of its pane.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -88,7 +88,7 @@ impl Detail {
         let fix = finding.fix.as_ref();
         let root = finding.symptom_of.and_then(|at| findings.report.findings.get(at));
         let remark = match (finding.role, root) {
-            (Role::Noise, _) => Some("This passed or did no harm, so it needs no fix.".into()),
+            (Role::Noise, _) => Some("This seems to have passed, or to do no harm.".into()),
             (_, Some(root)) => Some(format!("Mend this first: {}.", wording::title(root))),
             _ => None,
         };
@@ -105,6 +105,11 @@ impl Detail {
         let titled = |fix: &Fix| {
             [vec![Block::Heading(fix.title.replace('`', ""))], fix_blocks(fix)].concat()
         };
+        let advice = match fix {
+            Some(fix) => fix_blocks(fix),
+            None if finding.role == Role::Noise => Vec::new(),
+            None => no_advice(),
+        };
         let commands = |fix: &Fix| fix.commands.clone();
         Self {
             title: wording::title(finding),
@@ -115,7 +120,7 @@ impl Detail {
                 (_, Some(fix)) if !fix.fixed_in.is_empty() => Badge::KnownBug,
                 _ => Badge::Severity(finding.severity),
             }),
-            blocks: cautions.chain(fix.map_or_else(no_advice, fix_blocks)).collect(),
+            blocks: cautions.chain(advice).collect(),
             others: finding.other_possibilities.iter().map(titled).collect(),
             facts: circumstances(findings, finding),
             commands: fix.map(commands).unwrap_or_default(),
@@ -183,62 +188,9 @@ impl Detail {
                 "These stopped by themselves, or are known to be harmless.",
             ),
         };
-        let listed = inside.iter().take(MAX_LISTED).map(|position| {
-            let finding = &findings.report.findings[*position];
-            let (title, details) =
-                (wording::title(finding), Vec::from_iter(finding.program.clone()));
-            Block::Frame { depth: 0, title, details }
-        });
-        let heading = Block::Heading("Enter lists them".into());
-        let blocks = [Block::Prose(text.into()), heading].into_iter().chain(listed).collect();
+        let blocks = [vec![Block::Prose(text.into())], summaries(findings, inside)].concat();
         Self { title, badge: Some(badge), blocks, ..Self::default() }
     }
-}
-
-fn fact((label, value): (&str, Option<String>)) -> Option<Block> {
-    Some(Block::Fact(label.into(), value.filter(|value| !value.is_empty())?))
-}
-
-fn fix_blocks(fix: &Fix) -> Vec<Block> {
-    let fixed_in: Vec<&str> = fix.fixed_in.iter().map(|it| it.trim_start_matches('v')).collect();
-    let releases = [("bug is in", fix.affects.clone()), ("fixed in", Some(fixed_in.join(", ")))];
-    releases.into_iter().filter_map(fact).chain(present::finding::fix(fix)).collect()
-}
-
-fn no_advice() -> Vec<Block> {
-    let text = "kopsdex has no advice for this error. The lines before it in the log often hold its reason.";
-    vec![Block::Prose(text.into())]
-}
-
-/// When and where it occurred, and what printed it.
-fn circumstances(findings: &Findings, finding: &Finding) -> Vec<Block> {
-    let time = finding.times.first().zip(finding.times.last()).map(|(first, last)| {
-        if first == last { first.to_string() } else { format!("{first} to {last}") }
-    });
-    let printed_by = findings.report.printed_by.as_ref();
-    let release =
-        printed_by.map(|it| format!("{}, by {}", it.set.label(), it.because.replace('`', "")));
-    let earlier = finding.related.iter().map(|other| {
-        (
-            "earlier",
-            Some(format!("line {}: {}", other.line, shortened(&other.text, MAX_QUOTED_CHARS))),
-        )
-    });
-    let files = finding.places.iter().take(MAX_LISTED).enumerate().map(|(turn, place)| {
-        let label = if turn == 0 { "in" } else { "" };
-        let start = place.file.rmatch_indices('/').nth(1).map_or(0, |(at, _)| at + 1);
-        let count = if place.count > 1 { format!("  ×{}", place.count) } else { String::new() };
-        (label, Some(format!("{}:{}{count}", &place.file[start..], place.line)))
-    });
-    let known = [
-        ("program", finding.program.clone().filter(|program| program != "kops")),
-        ("kops", release),
-        ("when", time),
-        ("where", finding.spread.clone()),
-    ];
-    let facts: Vec<Block> = earlier.chain(known).chain(files).filter_map(fact).collect();
-    let heading = (!facts.is_empty()).then(|| Block::Heading("This finding".into()));
-    heading.into_iter().chain(facts).collect()
 }
 
 fn distinct(commands: impl Iterator<Item = String>) -> Vec<String> {
