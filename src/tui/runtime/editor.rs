@@ -42,7 +42,7 @@ pub fn open_copy(name: &str, text: &str, line: u64) -> Result<String> {
     let path = folder.path().join(if name.trim_matches('.').is_empty() { "text" } else { &name });
     std::fs::write(&path, text).with_context(|| format!("cannot write {}", path.display()))?;
     open(&path, line)?;
-    Ok(text_of_file(&std::fs::read(&path)?).into())
+    Ok(text_of_file(&std::fs::read(&path)?))
 }
 
 /// An editor that is not known to take a line gets the file alone.

@@ -5,7 +5,8 @@ use std::sync::mpsc::Sender;
 use std::sync::{Arc, Mutex, Weak};
 use std::time::{Duration, Instant};
 
-use crossterm::event::{self, Event as TerminalEvent, MouseEventKind};
+use crossterm::event::KeyCode::{Down, PageDown, PageUp, Up};
+use crossterm::event::{self, Event as TerminalEvent, KeyEvent, MouseEventKind};
 
 use super::message::Message;
 use super::signals::{self, HANGUP};
@@ -63,6 +64,12 @@ fn batch() -> io::Result<Vec<TerminalEvent>> {
                 if matches!(mouse.kind, MouseEventKind::Moved | MouseEventKind::Drag(_)) => {}
             // A bracketed paste is whole, so nothing is gained by waiting for more.
             event @ TerminalEvent::Paste(_) if events.is_empty() => return Ok(vec![event]),
+            // Nor does an unbracketed one begin with an arrow.
+            event @ TerminalEvent::Key(KeyEvent { code: Up | Down | PageUp | PageDown, .. })
+                if events.is_empty() =>
+            {
+                return Ok(vec![event]);
+            }
             event => events.push(event),
         }
     }

@@ -2,6 +2,7 @@
 
 use crate::tui::event::Event;
 
+#[expect(clippy::large_enum_variant, reason = "nearly every message is an event")]
 pub enum Message {
     Event(Event),
     Signal(u8),
