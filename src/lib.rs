@@ -15,7 +15,6 @@ mod catalog;
 mod cli;
 #[allow(unused_imports)]
 mod decode;
-#[allow(dead_code, unused_imports)]
 mod history;
 mod index;
 mod knowledge;

@@ -72,8 +72,13 @@ pub fn nearest_command(words: &[&str]) -> Option<String> {
     let mut meant = words.to_vec();
     let is_swapped =
         |next| !vocabulary::command(&format!("{} {next} {typed}", first.command)).is_empty();
+    let joined = words.get(at + 1).map(|next| format!("{typed}-{next}"));
     if words.get(at + 1).is_some_and(is_swapped) {
         meant.swap(at, at + 1);
+    } else if let Some((name, _)) =
+        subcommands(&first.command).find(|(name, _)| Some(*name) == joined.as_deref())
+    {
+        meant.splice(at..=at + 1, [name]);
     } else {
         let scored = subcommands(&first.command).map(|(name, releases)| {
             (strsim::osa_distance(typed, name), std::cmp::Reverse(releases.last()), name)
@@ -83,4 +88,27 @@ pub fn nearest_command(words: &[&str]) -> Option<String> {
             scored.min().filter(|(distance, ..)| *distance <= typed.len().div_ceil(3).min(2))?.2;
     }
     Some(nearest_command(&meant).unwrap_or_else(|| CommandLine::read(&meant).command))
+}
+
+/// The flag of `command` that is one slip from `typed`; both without their dashes. The history
+/// keeps flags by their hashes, so each slip is tried.
+pub fn nearest_flag(command: &str, typed: &str) -> Option<String> {
+    const MIN_LENGTH: usize = 4;
+    let plain = typed.to_ascii_lowercase().replace('_', "-");
+    (plain.is_ascii() && (MIN_LENGTH..=MAX_TYPED_LENGTH).contains(&plain.len())).then_some(())?;
+    let mut tried = vec![plain.clone()];
+    for at in 0..=plain.len() {
+        let (before, rest) = plain.split_at(at);
+        let after = rest.get(1..).unwrap_or_default();
+        tried.push(format!("{before}{after}"));
+        if !after.is_empty() {
+            tried.push(format!("{before}{}{}{}", &after[..1], &rest[..1], &after[1..]));
+        }
+        for letter in ('a'..='z').chain(['-']) {
+            tried.extend([format!("{before}{letter}{rest}"), format!("{before}{letter}{after}")]);
+        }
+    }
+    let last_release = |name: &str| vocabulary::flag(command, &format!("--{name}")).last();
+    let known = tried.into_iter().filter_map(|name| Some((last_release(&name)?, name)));
+    known.max().map(|(_, name)| name).filter(|name| name != typed)
 }

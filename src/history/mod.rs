@@ -22,11 +22,12 @@ pub mod vocabulary;
 mod weighing;
 
 pub use clues::Clues;
-pub use command_line::nearest_command;
+pub use command_line::{CommandLine, nearest_command, nearest_flag};
 pub use fixes::Commits;
 pub use headers::{has_log_call, logs_from};
 pub use places::{Place, place_in, places, releases_with};
 pub use release::Release;
 pub use releases::Releases;
+pub use renames::{other_command, other_flag};
 pub use steps::{command_lines, faults_in, fit_step, spec_paths};
 pub use weighing::PrintedBy;

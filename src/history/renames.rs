@@ -91,6 +91,19 @@ pub fn respell(words: &[&str], releases: Releases) -> Option<Respelled> {
     (!able.is_empty()).then_some(Respelled { words, then })
 }
 
+/// What the command was called before, or is called now.
+pub fn other_command(command: &str) -> Option<&'static str> {
+    let is_this =
+        |from: &str| CommandLine::read(&Vec::from_iter(from.split(' '))).command == command;
+    both_ways(&RENAMES.commands).find(|(from, ..)| is_this(from)).map(|(_, to, _)| to)
+}
+
+/// What a flag was called before, or what it is called now.
+pub fn other_flag(flag: &str, wants_older: bool) -> Option<&'static str> {
+    let pair = |it: &Rename| if wants_older { (it.now, it.before) } else { (it.before, it.now) };
+    RENAMES.flags.iter().map(pair).find(|(from, _)| *from == flag).map(|(_, to)| to)
+}
+
 /// Another spelling of the flag that has more support.
 pub fn better_flag(flag: &str, support: impl Fn(&str) -> usize) -> Option<&'static str> {
     let mut others = both_ways(&RENAMES.flags).filter(|(from, ..)| *from == flag);

@@ -70,19 +70,14 @@ pub fn component_flag(component: &str, flag: &str) -> Vec<(&'static str, Release
     listed(Kind::ComponentFlag, &format!("{component} {}", flag.trim_start_matches('-')))
 }
 
-/// A zone or region in kops's own list. See [`listing_zones`].
+/// The releases that tell the cloud of a zone or region that kops's own list has had.
 pub fn zone(name: &str) -> Releases {
-    if name.is_empty() { Releases::default() } else { plain(Kind::Zone, name) }
+    listed_or_later(Kind::Zone, name)
 }
 
-/// The releases that tell the cloud from such a list. In later ones no zone is too new for it.
-pub fn listing_zones() -> Releases {
-    plain(Kind::Zone, "")
-}
-
-/// An AWS machine type in kops's own list. See [`listing_machine_types`].
+/// The releases that take an AWS machine type that kops's own list has had.
 pub fn machine_type(name: &str) -> Releases {
-    if name.is_empty() { Releases::default() } else { plain(Kind::MachineType, name) }
+    listed_or_later(Kind::MachineType, name)
 }
 
 /// The releases that have such a list. Later ones ask AWS, and so know every type.
@@ -90,16 +85,20 @@ pub fn listing_machine_types() -> Releases {
     plain(Kind::MachineType, "")
 }
 
+/// Releases after the last with a list do without one.
+fn listed_or_later(kind: Kind, name: &str) -> Releases {
+    let (listed, last) = (plain(kind, name), plain(kind, "").last());
+    match name.is_empty() || listed.is_empty() {
+        true => Releases::default(),
+        false => listed | Releases::all().filter(|release| Some(release) > last),
+    }
+}
+
 pub fn feature_flag(name: &str) -> Releases {
     plain(Kind::FeatureFlag, name)
 }
 
-/// The releases in which some policy of kops's can grant it, such as `ec2:DescribeRegions`.
-pub fn iam_action(action: &str) -> Releases {
-    iam_grants(action).into_iter().map(|(_, releases)| releases).collect()
-}
-
-/// The functions that grant it, which tell whose policy it is: `iam.AddCCMPermissions`.
+/// The functions that grant an action, which tell whose policy it is: `iam.AddCCMPermissions`.
 pub fn iam_grants(action: &str) -> Vec<(&'static str, Releases)> {
     const MAX_ACTION_LENGTH: usize = 128;
     let action = action[..action.floor_char_boundary(MAX_ACTION_LENGTH)].to_lowercase();

@@ -14,6 +14,19 @@ pub struct Wording {
     pub title: String,
     pub steps: Vec<String>,
     pub documentation: String,
+    /// The slug of the cause that it comes under, where the error matches no entry.
+    pub cause: String,
+}
+
+impl Wording {
+    /// Its steps with one placeholder replaced as it stands, backticks and all.
+    pub fn steps_with(&self, name: &str, text: &str) -> Vec<String> {
+        self.steps.iter().map(|step| step.replace(&format!("{{{{{name}}}}}"), text)).collect()
+    }
+}
+
+pub fn find(name: &str) -> Option<&'static Wording> {
+    WORDINGS.get(name)
 }
 
 /// `name` is a key of the file.

@@ -122,11 +122,15 @@ impl<'a> Drafter<'a> {
             count: 1,
             text: text_of(occurrence, error.causes.first().map(|it| it.hit.matched.end)),
             severity: severity(occurrence, sites.first().map(|root| root[0]), advised.basis),
-            program: error.program.filter(|it| !it.is(OTHER)).map(|it| it.name.clone()),
+            program: advised
+                .program
+                .or(error.program)
+                .filter(|it| !it.is(OTHER))
+                .map(|it| it.name.clone()),
             role: Role::Root,
             places: Vec::new(),
             fix: advised.fix,
-            cause: error.causes.first().map(|cause| hops::cause(self.catalog, &cause.hit)),
+            cause: advised.cause,
             chain,
             related: Vec::new(),
             other_possibilities: advised.others,

@@ -1,6 +1,7 @@
 //! The decoder against the made-up program in `tests/fixtures/source`, and the built-in causes.
 
 mod chains;
+mod fixes;
 mod messy_text;
 mod properties;
 mod runs;

@@ -62,12 +62,12 @@ fn knows_when_a_name_came_and_went() {
         "spec.kubelet.networkPluginName"
     );
     assert_eq!(first(zone("eu-north-1")), "v1.12.0");
-    assert_eq!(listing_zones().gone_since(), Some(release("1.26.0")));
+    assert!(zone("eu-north-1").contains(release("1.30.4")) && zone("eu-north").is_empty());
     assert_eq!(first(machine_type("m5.large")), "v1.8.0");
     assert_eq!(listing_machine_types().gone_since(), Some(release("1.19.0")));
     assert_eq!(first(feature_flag("Spotinst")), "v1.11.0");
-    assert!(iam_action("s3:GetBucketTagging").contains(release("1.30.4")));
-    assert!(iam_action("ec2:PaintWall").is_empty());
+    assert!(iam_grants("s3:GetBucketTagging").iter().any(|it| it.1.contains(release("1.30.4"))));
+    assert!(iam_grants("ec2:PaintWall").is_empty());
 }
 
 #[test]

@@ -1,16 +1,19 @@
-//! Ranks every advice that an error has, and fills in the best.
+//! Ranks every advice that an error has.
 
 use std::cmp::Reverse;
 
 use super::candidate::{Basis, Candidate};
 use super::cases::Judge;
+use super::filling::filled;
 use super::records::Records;
 use super::situation::Situation;
-use super::{bugs, crash, names, weights};
+use super::{bugs, mechanisms, weights};
 use crate::catalog::Catalog;
-use crate::catalog::steps::{self, Values};
-use crate::decode::diagnosis::finding::Fix;
-use crate::history::fit_step;
+use crate::catalog::steps::Values;
+use crate::decode::diagnosis::finding::{Cause, Fix};
+use crate::decode::diagnosis::hops;
+use crate::decode::matching::Hit;
+use crate::knowledge::programs::{KOPS, Program};
 
 const MAX_OTHERS: usize = 4;
 
@@ -19,6 +22,10 @@ pub struct Advised {
     pub fix: Option<Fix>,
     pub others: Vec<Fix>,
     pub basis: Basis,
+    /// The best of the causes that are meant for its program.
+    pub cause: Option<Cause>,
+    /// The component that a refused option gives away.
+    pub program: Option<&'static Program>,
 }
 
 pub struct Advisor<'a> {
@@ -33,12 +40,18 @@ impl<'a> Advisor<'a> {
 
     pub fn advise(&self, situation: Situation) -> Advised {
         let catalog = self.catalog;
-        let mut all = Records { catalog, judge: &self.judge, situation }.candidates();
-        let mut crash = crash::candidate(situation);
-        if let Some((crash, general)) = crash.as_mut().zip(all.first()) {
-            (crash.fix.slug, crash.fix.row) = (general.fix.slug.clone(), general.fix.row);
-        }
-        all.extend(crash);
+        let worked_out = mechanisms::candidate(situation);
+        let program = worked_out.as_ref().and_then(|it| it.program);
+        let is_for_command_line = |hit: &Hit| {
+            catalog.causes[hit.position].signature.program_at_fault().is_some_and(|it| it.is(KOPS))
+        };
+        let causes = situation.error.causes.iter();
+        let causes: Vec<_> =
+            causes.filter(|it| program.is_none() || !is_for_command_line(&it.hit)).collect();
+        let cause = causes.first().map(|it| hops::cause(catalog, &it.hit));
+        let records = Records { catalog, judge: &self.judge, situation, causes: &causes };
+        let mut all = records.candidates();
+        all.extend(worked_out.map(|it| self.placed(it, &all)));
         all.iter_mut()
             .filter(|it| it.score < weights::GENERIC_BELOW)
             .for_each(|it| it.basis = it.basis.min(Basis::Generic));
@@ -48,10 +61,7 @@ impl<'a> Advisor<'a> {
         all.sort_by_key(|candidate| Reverse(candidate.score));
         let general = all.iter().find(|candidate| candidate.basis != Basis::Bug).cloned();
         let mut ranked = all.into_iter();
-        let Some(mut best) = ranked.next() else { return Advised::default() };
-        if let Some(general) = general.filter(|_| best.basis == Basis::Bug) {
-            bugs::add_fallback(&mut best, &general);
-        }
+        let Some(best) = ranked.next() else { return Advised { cause, ..Advised::default() } };
         // What only says that there was an error adds nothing to a better answer.
         let mut others: Vec<Candidate> = Vec::new();
         for other in ranked.filter(|it| {
@@ -66,48 +76,34 @@ impl<'a> Advisor<'a> {
             }
         }
         let mut found = Values::new();
-        let basis = if best.score == weights::POSSIBLE_BUG {
+        let basis = if best.basis == Basis::Bug && best.score < weights::KNOWN_BUG {
             best.basis.min(Basis::General)
         } else {
             best.basis
         };
-        let fix = Some(filled(best, situation, &mut found));
-        Advised {
-            fix,
-            others: others.into_iter().map(|it| filled(it, situation, &mut found)).collect(),
-            basis,
+        let needs_fallback = best.basis == Basis::Bug && !bugs::is_sure(&best);
+        let mut fix = filled(best, situation, &mut found);
+        if let Some(general) = general.filter(|it| needs_fallback && it.basis > Basis::Generic) {
+            bugs::add_fallback(&mut fix, &filled(general, situation, &mut found));
         }
+        let others = others.into_iter().map(|it| filled(it, situation, &mut found)).collect();
+        Advised { fix: Some(fix), others, basis, cause, program }
     }
-}
 
-/// `found` keeps the names that were looked for in the rest of the input.
-fn filled(candidate: Candidate, situation: Situation, found: &mut Values) -> Fix {
-    let Candidate { mut fix, mut values, is_dated, .. } = candidate;
-    if let Some(releases) = situation.releases().filter(|_| !is_dated && !fix.is_teams) {
-        let fitted =
-            fix.steps.iter().filter_map(|step| Some(fit_step(step, &releases)?.into_owned()));
-        fix.steps = Some(Vec::from_iter(fitted)).filter(|it| !it.is_empty()).unwrap_or(fix.steps);
-    }
-    for name in fix
-        .steps
-        .iter()
-        .chain([&fix.title, &fix.documentation])
-        .flat_map(|it| steps::open_names(it))
-    {
-        let has = |values: &Values| values.iter().any(|(own, _)| own == name);
-        if !has(found) && !values.iter().any(|(own, value)| own == name && !value.is_empty()) {
-            found.push((name.into(), names::find(name, situation).unwrap_or_default()));
+    /// Ties a mechanism's advice to the entry that it makes precise, which `show` can find.
+    fn placed(&self, mut own: Candidate, entries: &[Candidate]) -> Candidate {
+        let specific = entries.iter().filter(|it| it.basis.is_specific()).map(|it| it.score).max();
+        if let Some(score) = specific.filter(|_| own.yields_to_specific) {
+            own.score = own.score.min(score - 1);
         }
-    }
-    values.extend(found.iter().cloned());
-    for step in &mut fix.steps {
-        let filled = steps::fill(step, &values);
-        *step = filled.text;
-        for command in filled.commands {
-            fix.commands.extend((!fix.commands.contains(&command)).then_some(command));
+        let fix = &mut own.fix;
+        match entries.iter().min_by_key(|it| Reverse(it.score)) {
+            Some(entry) => (fix.slug, fix.row) = (entry.fix.slug.clone(), entry.fix.row),
+            None => {
+                let position = self.catalog.causes.iter().position(|it| *it.slug == *fix.slug);
+                fix.row = position.map(|position| self.catalog.row_of_cause(position));
+            }
         }
+        own
     }
-    fix.title = steps::fill(&fix.title, &values).text;
-    fix.documentation = steps::fill(&fix.documentation, &values).text;
-    fix
 }

@@ -3,8 +3,8 @@
 use super::candidate::{Basis, Candidate};
 use super::situation::Situation;
 use super::weights;
-use crate::catalog::steps::fill;
 use crate::catalog::{BugFacts, Catalog, Fit, Retry};
+use crate::decode::diagnosis::finding::Fix;
 use crate::decode::diagnosis::hops::values_of;
 use crate::decode::matching::Hit;
 use crate::history::{Release, Releases};
@@ -29,9 +29,12 @@ fn exposure(affected: Releases, situation: Situation) -> Exposure {
     let Some(printed_by) = situation.printed_by else { return Exposure::Open };
     let having = printed_by.releases & affected;
     let is_prerelease_only = affected.first_stable().is_none();
+    // Lines that fit before and after the bug, but not during it, are a build's between tags.
+    let is_around = printed_by.releases.first() < affected.first()
+        && printed_by.releases.last() > affected.last();
     match () {
         () if having == printed_by.releases => Exposure::Sure,
-        () if !having.is_empty() => Exposure::Open,
+        () if !having.is_empty() || is_around => Exposure::Open,
         () if is_prerelease_only && !(printed_by.with_prereleases & affected).is_empty() => {
             Exposure::Open
         }
@@ -39,12 +42,12 @@ fn exposure(affected: Releases, situation: Situation) -> Exposure {
     }
 }
 
-/// Whether most of the releases that fit have the bug, beyond doubt.
-fn is_likely(facts: &BugFacts, situation: Situation) -> bool {
+/// Whether over one in `parts` of the releases that fit have the bug, beyond doubt.
+fn is_in_share(facts: &BugFacts, situation: Situation, parts: usize) -> bool {
     let first_fix = facts.fixes().first().map_or(0, |fix| fix.minor().1);
     let is_near = |it: Release| facts.since.is_some() || it.minor().1 + TRUSTED_MINORS >= first_fix;
     let trusted = facts.affected().filter(is_near);
-    situation.releases().is_some_and(|releases| (releases & trusted).len() * 2 > releases.len())
+    situation.releases().is_some_and(|releases| (releases & trusted).len() * parts > releases.len())
 }
 
 pub fn candidate(catalog: &Catalog, hit: &Hit, situation: Situation) -> Option<Candidate> {
@@ -58,7 +61,7 @@ pub fn candidate(catalog: &Catalog, hit: &Hit, situation: Situation) -> Option<C
         return None;
     }
     let is_relayed = bug.signature.fit(situation.error.printer) == Some(Fit::Relayed);
-    let leads = !(facts.needs_release || is_relayed) || is_likely(&facts, situation);
+    let leads = !(facts.needs_release || is_relayed) || is_in_share(&facts, situation, 2);
     let mut candidate = match (exposure, situation.releases()) {
         (Exposure::Sure, Some(yours)) => {
             let target = facts.fixes().into_iter().find(|fix| Some(*fix) > yours.last())?;
@@ -67,11 +70,18 @@ pub fn candidate(catalog: &Catalog, hit: &Hit, situation: Situation) -> Option<C
                 ("yours", yours.label()),
                 ("fixed", facts.fixes_label()),
             ];
-            Candidate::of_wording("bug-in-your-release", values)
+            let name = if facts.harmless { "bug-harmless-yours" } else { "bug-in-your-release" };
+            Candidate::of_wording(name, values)
         }
         _ => {
             let values = [("affected", facts.affected_label()), ("fixed", facts.fixes_label())];
-            Candidate::of_wording("bug-in-some-release", values)
+            let name = match () {
+                () if facts.harmless => "bug-harmless",
+                () if facts.affected().first_stable().is_none() => "bug-in-prereleases",
+                () if facts.since.is_none() => "bug-in-older-releases",
+                () => "bug-in-some-release",
+            };
+            Candidate::of_wording(name, values)
         }
     };
     candidate.values.extend(values_of(hit));
@@ -83,6 +93,7 @@ pub fn candidate(catalog: &Catalog, hit: &Hit, situation: Situation) -> Option<C
                 + weights::RELEASE_HAS_BUG * i32::from(exposure == Exposure::Sure)
                 + (hit.matched.len() / BYTES_A_POINT).min(MAX_LENGTH_POINTS) as i32
         }
+        false if is_in_share(&facts, situation, 5) => weights::PLAUSIBLE_BUG,
         false => weights::POSSIBLE_BUG,
     };
     let fix = &mut candidate.fix;
@@ -98,18 +109,17 @@ pub fn candidate(catalog: &Catalog, hit: &Hit, situation: Situation) -> Option<C
     Some(candidate)
 }
 
-/// Where the release may have the fix, says right away what to do then.
-pub fn add_fallback(bug: &mut Candidate, general: &Candidate) {
-    let is_sure = bug.score >= weights::KNOWN_BUG + weights::RELEASE_HAS_BUG;
-    let Some(step) =
-        general.fix.steps.first().filter(|_| !is_sure && general.basis > Basis::Generic)
-    else {
-        return;
-    };
-    // The step's own placeholders stay open, to be filled with the rest.
-    let lead = fill(&wording::of("bug-is-fixed").steps[0], &[]).text.replace("<step>", step);
-    let on_nodes = &wording::of("bug-on-nodes").steps;
-    let position = bug.fix.steps.iter().take_while(|step| !on_nodes.contains(step)).count();
-    bug.fix.steps.insert(position, lead);
-    bug.values.extend(general.values.iter().cloned());
+/// Where the release may have the fix, says right away what to do then. `general` is filled in
+/// already, so that neither advice's values reach the other's blanks.
+pub fn add_fallback(bug: &mut Fix, general: &Fix) {
+    let Some(step) = general.steps.first() else { return };
+    let (closing, _) = wording::of("bug-on-nodes").steps[0].split_once('`').unwrap_or_default();
+    let position = bug.steps.iter().take_while(|step| !step.starts_with(closing)).count();
+    bug.steps.splice(position..position, wording::of("bug-is-fixed").steps_with("step", step));
+    let is_new = |it: &&String| step.contains(*it) && !bug.commands.contains(it);
+    bug.commands.extend(Vec::from_iter(general.commands.iter().filter(is_new).cloned()));
+}
+
+pub fn is_sure(bug: &Candidate) -> bool {
+    bug.score >= weights::KNOWN_BUG + weights::RELEASE_HAS_BUG
 }

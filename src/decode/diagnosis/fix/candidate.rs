@@ -1,8 +1,10 @@
 //! Advice that may lead, before it is fitted to the release and filled in.
 
+use super::weights;
 use crate::catalog::steps::Values;
 use crate::catalog::{Advice, BUILT_IN_CREDIT};
 use crate::decode::diagnosis::finding::Fix;
+use crate::knowledge::programs::Program;
 use crate::knowledge::wording;
 
 /// What a fix rests on, from the weakest to the strongest.
@@ -36,6 +38,10 @@ pub struct Candidate {
     pub values: Values,
     /// Its steps were written for the very release that they name.
     pub is_dated: bool,
+    /// The component that the error shows to have printed it.
+    pub program: Option<&'static Program>,
+    /// A cause that was written for this very program knows better.
+    pub yields_to_specific: bool,
 }
 
 impl Candidate {
@@ -61,7 +67,7 @@ impl Candidate {
     pub fn of_wording<const N: usize>(name: &str, values: [(&str, String); N]) -> Self {
         let wording = wording::of(name);
         let fix = Fix {
-            slug: name.into(),
+            slug: wording.cause.clone(),
             title: wording.title.clone(),
             steps: wording.steps.clone(),
             documentation: wording.documentation.clone(),
@@ -69,6 +75,15 @@ impl Candidate {
             ..Fix::default()
         };
         let values = values.into_iter().map(|(name, value)| (name.into(), value)).collect();
-        Self { fix, values, is_dated: true, ..Self::default() }
+        let (score, basis) = (weights::MECHANISM, Basis::General);
+        Self { fix, values, score, basis, is_dated: true, ..Self::default() }
+    }
+
+    /// Makes `text` part of the advice's own words, backticks and all. Never for text of the input.
+    pub fn splice(&mut self, name: &str, text: &str) {
+        let (open, Fix { title, documentation, steps, .. }) =
+            (format!("{{{{{name}}}}}"), &mut self.fix);
+        *title = title.replace(&open, &text.replace('`', ""));
+        steps.iter_mut().chain([documentation]).for_each(|it| *it = it.replace(&open, text));
     }
 }

@@ -12,6 +12,8 @@ use crate::message::strength::{self, Strength};
 use crate::message::verbs::{self, Part};
 use crate::text::{collapse_spaces, one_line, shortened};
 
+/// The value that holds a hop's message as it was printed.
+pub const OWN_WORDING: &str = "own_wording";
 const MAX_CAUSES: usize = 3;
 const MAX_TITLE_VALUE_CHARS: usize = 48;
 
@@ -19,12 +21,14 @@ pub struct Records<'a> {
     pub catalog: &'a Catalog,
     pub judge: &'a Judge,
     pub situation: Situation<'a>,
+    /// Those of the error's that are meant for its program.
+    pub causes: &'a [&'a RankedCause],
 }
 
 impl Records<'_> {
     pub fn candidates(&self) -> Vec<Candidate> {
         let (text, chain) = (collapse_spaces(self.situation.whole), self.situation.chain);
-        let causes = self.situation.error.causes.iter().take(MAX_CAUSES);
+        let causes = self.causes.iter().take(MAX_CAUSES);
         let hops = chain.iter().rev().enumerate().filter(|(_, hop)| !hop.solutions.is_empty());
         let of_hops = hops.flat_map(|(distance, hop)| self.of_hop(hop, distance, &text));
         causes.flat_map(|cause| self.of_cause(cause, &text)).chain(of_hops).collect()
@@ -64,9 +68,9 @@ impl Records<'_> {
             };
         own.basis = Basis::General;
         if own.fix.title.is_empty() {
-            own.fix.title = "{{own_wording}}".into();
-            own.values.push(("own_wording".into(), worded(hop)));
+            own.fix.title = format!("{{{{{OWN_WORDING}}}}}");
         }
+        own.values.push((OWN_WORDING.into(), worded(hop)));
         self.with_cases(own, &advice, weights::MESSAGE_CASE + doubt, text)
     }
 

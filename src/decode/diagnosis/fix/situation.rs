@@ -5,7 +5,7 @@ use crate::decode::diagnosis::attribution::Attributed;
 use crate::decode::diagnosis::finding::Hop;
 use crate::decode::diagnosis::source::Source;
 use crate::history::{PrintedBy, Releases};
-use crate::knowledge::programs::Program;
+use crate::knowledge::programs::{KOPS, Program};
 
 #[derive(Clone, Copy)]
 pub struct Situation<'a> {
@@ -21,6 +21,10 @@ pub struct Situation<'a> {
 impl Situation<'_> {
     pub fn releases(&self) -> Option<Releases> {
         self.printed_by.map(|printed_by| printed_by.releases)
+    }
+
+    pub fn may_be_command_line(&self) -> bool {
+        self.error.printer != Printer::SomeDaemon && self.program().is_none_or(|it| it.is(KOPS))
     }
 
     /// The printer, where that is more than a guess.

@@ -6,6 +6,12 @@ pub const KNOWN_BUG: i32 = 200;
 pub const RELEASE_HAS_BUG: i32 = 20;
 /// A bug that the text fits, but that more often is something else.
 pub const POSSIBLE_BUG: i32 = 1;
+/// Such a bug, where a fair share of the releases that fit have it.
+pub const PLAUSIBLE_BUG: i32 = 29;
+/// What a mechanism has worked out for this very name.
+pub const MECHANISM: i32 = 70;
+/// Only which commands take a flag: a cause that was written for that flag says more.
+pub const FLAG_OWNER: i32 = 29;
 pub const CRASH: i32 = 40;
 
 /// The innermost message, if it says what is wrong by itself.

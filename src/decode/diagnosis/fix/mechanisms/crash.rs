@@ -2,10 +2,10 @@
 
 use url::Url;
 
-use super::candidate::{Basis, Candidate};
-use super::situation::Situation;
-use super::weights;
 use crate::catalog::Retry;
+use crate::decode::diagnosis::fix::candidate::{Basis, Candidate};
+use crate::decode::diagnosis::fix::situation::Situation;
+use crate::decode::diagnosis::fix::weights;
 use crate::history::Release;
 use crate::message::identity::REPO;
 use crate::message::scope::file_name_of;
@@ -22,7 +22,7 @@ pub fn candidate(situation: Situation) -> Option<Candidate> {
         Url::parse_with_params(&format!("https://github.com/{REPO}/issues/new"), title).ok()?;
     let values = [
         ("function", frame.function.clone()),
-        ("file", file_name_of(&frame.file_path).into()),
+        ("source_file", file_name_of(&frame.file_path).into()),
         ("place", place),
         ("newest", Release::newest().to_string()),
         ("report", report.to_string()),
