@@ -31,7 +31,7 @@ fn a_renamed_flag_is_given_in_the_users_spelling() {
 #[test]
 fn a_flag_without_its_command_names_the_command_and_the_release() {
     let error = "Error: unknown flag: --discovery-store";
-    assert_steps(error, &["upgrade kops to 1.21.0"]);
+    assert_steps(error, &["upgrade kops to 1.22.2"]);
     assert_steps(&on("1.30.1", error), &["belongs to `kops create cluster`"]);
 }
 
