@@ -45,3 +45,10 @@ fn an_admission_plugin_leads_to_the_list_that_has_it() {
     let error = r#"Error: disable-admission-plugins plugin "WallPainter" is unknown"#;
     assert_steps(error, &["`WallPainter` from `spec.kubeAPIServer.disableAdmissionPlugins`"]);
 }
+
+#[test]
+fn a_flag_that_people_try_on_kops_is_not_put_down_to_a_component() {
+    for flag in ["--cluster-name", "--log-level", "--master"] {
+        assert_unsaid(&format!("Error: unknown flag: {flag}"), "that is what sets");
+    }
+}

@@ -26,6 +26,13 @@ fn the_aws_command_line_is_not_offered_for_another_store() {
 }
 
 #[test]
+fn a_blank_for_one_kind_of_arn_is_not_filled_with_the_callers() {
+    let error = "Error: error creating NLB listener: CertificateNotFound: Certificate not found, \
+                 asked by arn:aws:iam::111122223333:role/deploy";
+    assert_unsaid(error, "-arn arn:aws:iam");
+}
+
+#[test]
 fn a_crashs_file_does_not_fill_a_workarounds_blank() {
     let has_blank = |bug: &&KnownBug| bug.facts().workaround.join(" ").contains("-f <file>");
     let crashes = KnownBug::built_in().iter().filter(|bug| bug.frames().next().is_some());

@@ -32,6 +32,7 @@ fn a_renamed_flag_is_given_in_the_users_spelling() {
 fn a_flag_without_its_command_names_the_command_and_the_release() {
     let error = "Error: unknown flag: --discovery-store";
     assert_steps(error, &["upgrade kops to 1.22.2"]);
+    assert_steps("Error: unknown flag: --admin", &["1.19.0", "without being asked"]);
     assert_steps(&on("1.30.1", error), &["belongs to `kops create cluster`"]);
 }
 

@@ -97,10 +97,17 @@ fn suspects(situation: Situation, signs: &Signs, flag: &str) -> Vec<&'static Com
         Printer::Known(program) if !program.is(KOPS) => named(&program.name),
         Printer::SomeDaemon => taking(),
         _ if !is_flag => taking(),
-        _ if Typed::before(situation).is_some() || signs.has("go-flag") => Vec::new(),
-        _ if vocabulary::commands_with_flag(&format!("--{flag}")).is_empty() => taking(),
-        _ => Vec::new(),
+        _ if Typed::before(situation).is_some() || may_be_meant_for_kops(flag, signs) => Vec::new(),
+        _ => taking(),
     }
+}
+
+/// People also try flags on kops that it never had, and that a component would not refuse.
+fn may_be_meant_for_kops(flag: &str, signs: &Signs) -> bool {
+    !flag.contains('-')
+        || signs.has("go-flag")
+        || signs.has("flag-that-components-keep")
+        || !vocabulary::commands_with_flag(&format!("--{flag}")).is_empty()
 }
 
 /// Those of the user's release, or else of the last release that had any.

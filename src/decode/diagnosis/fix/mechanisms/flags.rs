@@ -35,7 +35,10 @@ pub fn refused(situation: Situation, signs: &Signs) -> Option<Candidate> {
         Some(skew) if skew.is_sure() || matches!(skew.gap, Gap::Removed(_)) => {
             Some(skewed(skew, name))
         }
-        _ if command.is_none() && !owners.is_empty() => of_owners(name, None, &owners, situation),
+        _ if command.is_none() && !owners.is_empty() => {
+            let perhaps = |skew| Candidate { score: weights::FLAG_OWNER, ..skewed(skew, name) };
+            of_owners(name, None, &owners, situation).or(skew.map(perhaps))
+        }
         _ => mistyped(name, command).or_else(|| of_owners(name, command, &owners, situation)),
     }
 }
