@@ -160,12 +160,14 @@ def main() -> None:
     run = (FIXTURES / "denied-run.log").read_text()
     live = f"(head -n 12 denied-run.log; sleep 60) | {kopsdex}"
     shots = [
-        Shot("chain", kopsdex, "root cause", paste=(HERE / "denied.log").read_text()),
+        Shot(
+            "chain", kopsdex, "root cause", paste=(HERE / "quota.log").read_text(), size=(140, 35)
+        ),
         Shot("bug", kopsdex, "known bug", paste=(HERE / "bug.log").read_text(), size=(132, 30)),
         Shot("dump", f"{kopsdex} dump", "consequence", keys=("Down", "Enter", "Up")),
         Shot("browse", kopsdex, "Solutions"),
         Shot("search", f"{kopsdex} nodes not joining", "Solutions"),
-        Shot("run", live, "2 findings"),
+        Shot("run", live, "3 findings"),
         Shot("menu", kopsdex, "findings", paste=run, keys=("F1",)),
         Shot("narrow", kopsdex, "findings", paste=run, size=(80, 24)),
         Shot("light", kopsdex, "1 finding", paste=SEED_CHAIN, size=(110, 32), theme=LIGHT),
