@@ -25,7 +25,7 @@ pub fn read_paths(
     let decode = |source: Source| {
         let name = &source.name;
         let is_named = paths.iter().any(|path| path == Path::new(name));
-        (is_named || Origin::is_log(name)).then_some(())?;
+        (is_named || Origin::is_worth_reading(name)).then_some(())?;
         let origin = if name == STANDARD_INPUT { Origin::default() } else { Origin::of_file(name) };
         let mut session = Session::of(origin.told(program), decoder);
         source.for_each(|piece| session.push(&piece));
@@ -35,6 +35,6 @@ pub fn read_paths(
     let workers = std::thread::available_parallelism().unwrap_or(NonZero::<usize>::MIN);
     let reading = Reading { paths, standard_input, workers, progress };
     let summary =
-        reading.run(decode, |found| found.into_iter().for_each(|it| diagnosis.add(it)))?;
+        reading.run(decode, |found| found.into_iter().for_each(|it| diagnosis.merge(it)))?;
     Ok((diagnosis.report(), summary.warnings))
 }

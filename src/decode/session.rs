@@ -2,10 +2,10 @@
 
 use rayon::prelude::*;
 
-use super::blocks::{Block, Gatherer, Origin};
+use super::blocks::{Block, Gatherer, Origin, Part, Parts};
 use super::decoder::Decoder;
 use super::diagnosis::{Diagnosis, Report, SourceFindings, Tally};
-use super::lines::{Cleaner, LineSplitter, RawLine};
+use super::lines::{Cleaner, Line, LineSplitter, RawLine};
 use super::matching::{self, Matcher, Occurrence};
 
 /// A smaller piece is decoded sooner than a thread pool is started.
@@ -18,6 +18,9 @@ pub struct Session<'a> {
     cleaner: Cleaner,
     gatherer: Gatherer,
     tally: Tally,
+    parts: Parts,
+    /// Of the resources, and of the logs that have ended.
+    diagnosis: Diagnosis<'a>,
 }
 
 impl Decoder {
@@ -39,6 +42,8 @@ impl<'a> Session<'a> {
             matcher: &decoder.0,
             splitter: LineSplitter::default(),
             cleaner: Cleaner::default(),
+            parts: Parts::new(origin.clone()),
+            diagnosis: Diagnosis::new(&decoder.0),
             gatherer: Gatherer::new(origin),
             tally: Tally::default(),
         }
@@ -55,9 +60,9 @@ impl<'a> Session<'a> {
     }
 
     pub fn push(&mut self, text: &str) {
-        let Self { matcher, splitter, cleaner, gatherer, tally } = self;
+        let Self { matcher, splitter, cleaner, gatherer, tally, parts, .. } = self;
         let mut gather = |gatherer: &mut Gatherer| {
-            splitter.push(text, |raw| take(matcher, raw, cleaner, gatherer));
+            splitter.push(text, |raw| take(matcher, raw, cleaner, gatherer, parts));
         };
         if text.len() < MIN_PARALLEL_BYTES {
             gather(gatherer);
@@ -73,9 +78,24 @@ impl<'a> Session<'a> {
                 decoded.into_iter().flatten().for_each(|occurrence| tally.add(occurrence));
             },
         );
+        self.settle_parts();
+    }
+
+    /// The tally so far is that of the first log that has ended.
+    fn settle_parts(&mut self) {
+        for log in self.parts.ended.drain(..) {
+            let mut tally = std::mem::take(&mut self.tally);
+            let found = log.ended_blocks.into_iter().flat_map(|it| decode(self.matcher, it));
+            found.for_each(|occurrence| tally.add(occurrence));
+            self.diagnosis.add(SourceFindings::new(self.matcher, tally, log.context));
+        }
+        for observed in self.parts.resources.drain() {
+            self.diagnosis.observe(&self.parts.whole, observed);
+        }
     }
 
     fn decode_ended_blocks(&mut self) {
+        self.settle_parts();
         for block in self.gatherer.ended_blocks.drain(..) {
             decode(self.matcher, block).into_iter().for_each(|found| self.tally.add(found));
         }
@@ -87,25 +107,43 @@ impl<'a> Session<'a> {
     }
 
     pub fn into_report(self) -> Report {
-        let mut diagnosis = Diagnosis::new(self.matcher);
-        diagnosis.add(self.finish());
-        diagnosis.report()
+        self.finish().report()
     }
 
-    pub(super) fn finish(mut self) -> SourceFindings {
-        let Self { matcher, splitter, cleaner, gatherer, .. } = &mut self;
+    pub(super) fn finish(mut self) -> Diagnosis<'a> {
+        let Self { matcher, splitter, cleaner, gatherer, parts, .. } = &mut self;
         if let Some(raw) = splitter.unfinished() {
-            take(matcher, raw, cleaner, gatherer);
+            take(matcher, raw, cleaner, gatherer, parts);
         }
-        cleaner
-            .finish(&mut |line| gatherer.take(&line, line.text, &|it, why| matcher.shows(it, why)));
-        gatherer.end_block();
-        self.decode_ended_blocks();
-        SourceFindings::new(self.matcher, self.tally, self.gatherer.context)
+        parts.resources.finish();
+        end_log(matcher, cleaner, gatherer);
+        parts.ended.push(std::mem::replace(gatherer, Gatherer::new(Origin::default())));
+        self.settle_parts();
+        self.diagnosis
     }
 }
 
-fn take(matcher: &Matcher, raw: RawLine, cleaner: &mut Cleaner, gatherer: &mut Gatherer) {
+fn end_log(matcher: &Matcher, cleaner: &mut Cleaner, gatherer: &mut Gatherer) {
+    let shows = &|it: &Line<&str>, why| matcher.shows(it, why);
+    std::mem::take(cleaner).finish(&mut |line| gatherer.take(&line, line.text, shows));
+    gatherer.end_block();
+}
+
+fn take(
+    matcher: &Matcher,
+    raw: RawLine,
+    cleaner: &mut Cleaner,
+    gatherer: &mut Gatherer,
+    parts: &mut Parts,
+) {
+    match parts.take(raw) {
+        Part::Log => {}
+        Part::Other => return,
+        Part::Border(origin) => {
+            end_log(matcher, cleaner, gatherer);
+            return parts.ended.push(std::mem::replace(gatherer, Gatherer::new(origin)));
+        }
+    }
     if !gatherer.can_skip(raw.text) {
         cleaner.take(raw, &mut |line| {
             gatherer.take(&line, raw.text, &|it, why| matcher.shows(it, why))

@@ -46,6 +46,23 @@ pub struct Marks {
     pub command_line_subsystems: Words,
     /// Files of a dump that are no logs.
     pub not_logs: Words,
+    /// Of the resources in a dump's `cluster-info`, those that tell states.
+    pub resources_with_states: Words,
+    /// Stems of the files that a dump fills by running `kubectl logs` on each node, and what they
+    /// hold where that cannot work.
+    pub fetched_logs: Words,
+    pub fetching_failed: Words,
+    /// Reasons of a container that is on its way, and of one that has died.
+    pub starting: Words,
+    pub crashes: Words,
+    /// Reasons of the events that a pod has left behind once a container has run.
+    pub before_start: Words,
+    /// Conditions of a node that should be false.
+    pub bad_conditions: Words,
+    /// In lower case, what says that another program did not answer.
+    pub failed_calls: Words,
+    /// The files of kops that say that the cluster is not up, but cannot know why.
+    pub waits_for_cluster: Words,
     /// Code in advice is a command if it begins with one of these.
     pub shell_programs: Words,
 }

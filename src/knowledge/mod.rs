@@ -5,6 +5,7 @@ pub mod clouds;
 pub mod marks;
 pub mod programs;
 pub mod rules;
+pub mod suspects;
 pub mod wildcard;
 pub mod wording;
 

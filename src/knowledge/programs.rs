@@ -17,6 +17,7 @@ static PROGRAMS: LazyLock<Vec<Program>> = LazyLock::new(|| {
 
 pub const KOPS: &str = "kops";
 pub const TERRAFORM: &str = "terraform";
+pub const KUBELET: &str = "kubelet";
 /// Reports the states of pods and nodes.
 pub const KUBECTL: &str = "kubectl";
 /// Stands for every program that has no profile.

@@ -13,20 +13,29 @@ const MAX_LINE_CHARS: usize = 300;
 const MAX_LISTED_PLACES: usize = 3;
 /// Of consequences under one root, and of errors that passed.
 const MAX_LISTED: usize = 8;
+const MAX_LISTED_NOISE: usize = 3;
+/// A dump's further roots get a line each.
+const MAX_PAGES: usize = 3;
 
 pub fn report(report: &Report) -> Vec<Block> {
     let findings = &report.findings;
+    let is_dump = report.sources > 1 && findings.iter().any(is_of_cluster);
     // On a node there are too many harmless errors to give each its page.
     let is_minor = |finding: &Finding| {
-        finding.role == Role::Noise
-            && finding.program.as_deref().is_some_and(|it| it != "kops")
-            && findings.len() > 1
+        finding.role == Role::Noise && (is_dump || (is_of_cluster(finding) && findings.len() > 1))
     };
+    let apart = findings.iter().enumerate().filter(|(_, it)| it.symptom_of.is_none());
+    let (minor, mut paged): (Vec<_>, Vec<_>) = apart.partition(|(_, it)| is_minor(it));
+    let roots = findings.iter().filter(|finding| finding.role == Role::Root).count();
+    let pages = if is_dump { roots.clamp(1, MAX_PAGES) } else { usize::MAX };
+    let further = paged.split_off(pages.min(paged.len()));
     let (mut blocks, mut given) = (Vec::new(), Vec::new());
-    for (position, finding) in findings.iter().enumerate() {
-        if finding.symptom_of.is_some() || is_minor(finding) {
-            continue;
-        }
+    let mut notes = report.notes.iter().cloned();
+    // Without a root, the verdict on the whole is the answer.
+    if is_dump && roots == 0 {
+        blocks.extend(notes.next().map(Block::Caution));
+    }
+    for (position, finding) in paged {
         blocks.extend(opening(finding));
         blocks.extend(if report.sources > 1 { places(finding) } else { Vec::new() });
         match &finding.fix {
@@ -38,19 +47,26 @@ pub fn report(report: &Report) -> Vec<Block> {
                 given.extend(fix);
             }
         }
-        let trace = frames(finding);
+        let trace = if is_dump && finding.chain.is_empty() { Vec::new() } else { frames(finding) };
         blocks.extend((!trace.is_empty()).then(|| Block::Heading("Where it comes from".into())));
         blocks.extend(trace);
         let symptoms = findings.iter().filter(|other| other.symptom_of == Some(position));
-        blocks.extend(listed("Consequences", &Vec::from_iter(symptoms)));
+        blocks.extend(listed("Consequences", &Vec::from_iter(symptoms), MAX_LISTED));
     }
-    let minor = Vec::from_iter(findings.iter().filter(|finding| is_minor(finding)));
-    blocks.extend(listed("Harmless, or passed by themselves", &minor));
+    let [further, minor] = [further, minor].map(|it| Vec::from_iter(it.into_iter().map(|it| it.1)));
+    blocks.extend(listed("Also failing", &further, MAX_LISTED));
+    let most = if is_dump { MAX_LISTED_NOISE } else { MAX_LISTED };
+    blocks.extend(listed("Harmless, or passed by themselves", &minor, most));
     let printed_by = report.printed_by.iter().filter(|_| !findings.is_empty());
     let dated =
         printed_by.map(|it| format!("From kops {}, going by {}.", it.set.label(), it.because));
-    blocks.extend(dated.chain(report.notes.iter().cloned()).map(Block::Caution));
+    blocks.extend(dated.chain(notes).map(Block::Caution));
     blocks
+}
+
+fn is_of_cluster(finding: &Finding) -> bool {
+    finding.program.as_deref().is_some_and(|program| program != "kops")
+        || finding.places.iter().any(|place| place.node.is_some())
 }
 
 /// `line 3, 12 times`
@@ -92,7 +108,16 @@ fn opening(finding: &Finding) -> Vec<Block> {
             Vec::from_iter(facts.into_iter().flatten()).join(", "),
         ));
     }
+    let all = subjects(finding, MAX_LISTED_PLACES).filter(|_| finding.subjects.len() > 1);
+    blocks.extend(all.map(|all| Block::Fact("for".into(), all)));
     blocks
+}
+
+/// `pod shop/web-1 and 2 more`
+fn subjects(finding: &Finding, most: usize) -> Option<String> {
+    let (named, rest) = finding.subjects.split_at(most.min(finding.subjects.len()));
+    let more = if rest.is_empty() { String::new() } else { format!(" and {} more", rest.len()) };
+    (!named.is_empty()).then(|| named.join(", ") + &more)
 }
 
 fn places(finding: &Finding) -> Vec<Block> {
@@ -146,19 +171,20 @@ pub fn fix(fix: &Fix) -> Vec<Block> {
         .collect()
 }
 
-fn listed(heading: &str, findings: &[&Finding]) -> Vec<Block> {
+fn listed(heading: &str, findings: &[&Finding], most: usize) -> Vec<Block> {
     let heading =
         (!findings.is_empty()).then(|| Block::Heading(format!("{heading} ({})", findings.len())));
-    let lines = findings.iter().take(MAX_LISTED).map(|finding| {
+    let lines = findings.iter().take(most).map(|finding| {
         let spread = finding.spread.as_ref().map_or(String::new(), |spread| format!(" {spread}"));
         let program = finding.program.as_deref().unwrap_or("a program");
+        let program = subjects(finding, 1).map_or(program.into(), |it| it.replace('`', "'"));
         let count = grouped(finding.count as usize);
         Block::Bullet(format!(
             "{program}{spread}, ×{count}: {}",
             headline(finding).replace('`', "'")
         ))
     });
-    let unlisted = findings.len().saturating_sub(MAX_LISTED);
+    let unlisted = findings.len().saturating_sub(most);
     let rest =
         (unlisted > 0).then(|| Block::Aside(format!("{unlisted} more; `--json` has them all.")));
     heading.into_iter().chain(lines).chain(rest).collect()

@@ -1,7 +1,7 @@
 //! What a source's name says: its program, its machine, and whether it is a log at all.
 
 use crate::knowledge::marks::MARKS;
-use crate::knowledge::programs::{OTHER, Program};
+use crate::knowledge::programs::{KUBECTL, OTHER, Program};
 use crate::knowledge::wildcard;
 
 /// The default is a paste.
@@ -16,6 +16,12 @@ pub struct Origin {
     pub pod: Option<String>,
     /// It repeats lines that are also in a log of their own.
     pub is_copy: bool,
+    /// It lies among a machine's logs, though the machine may have no name.
+    pub is_on_machine: bool,
+    /// It may hold resources, but no log.
+    pub is_data: bool,
+    /// The dump ran `kubectl logs` for it, which fails on most nodes.
+    pub is_fetched: bool,
 }
 
 impl Origin {
@@ -23,30 +29,40 @@ impl Origin {
         let mut steps: Vec<&str> = name.split(['/', '\\']).collect();
         let stem = stem_of(steps.pop().unwrap_or_default());
         let pod = pod_of(&steps, stem);
-        let program = match pod {
-            Some(pod) => Program::of_pod(pod).or(Program::of_pod(stem)).or(Program::named(OTHER)),
-            None => Program::of_file(stem).or(Program::of_pod(stem)),
-        };
-        // A static pod's log is also a file of its node, after which the pod is named.
-        let host = pod.and_then(|pod| {
-            let at = ["-i-0", "-ip-"].iter().find_map(|mark| pod.find(mark))?;
-            Some(&pod[at + 1..])
-        });
+        // A dump flattens `aws-routed-eni/ipamd.log` with an underscore.
+        let of_name = || Program::of_file(stem.rsplit('_').next()?).or(Program::of_pod(stem));
+        let own = pod.map_or_else(
+            || Self { program: of_name(), ..Self::default() },
+            |pod| Self::of_pod(pod, stem),
+        );
         let folders = steps
             .iter()
             .rposition(|step| *step == "log")
             .map_or(&steps[..], |log| steps[..log].strip_suffix(&["var"]).unwrap_or(&steps[..log]));
-        let is_journal = MARKS.journals.has(stem);
-        let is_on_node =
-            folders.len() < steps.len() || (pod.is_none() && (is_journal || program.is_some()));
-        let folder = folders.last().copied().filter(|name| is_on_node && is_machine(name));
+        let (is_journal, is_in_var_log) = (MARKS.journals.has(stem), folders.len() < steps.len());
+        let is_daemons = is_journal || own.program.is_some_and(|program| !program.is(KUBECTL));
+        let machine = folders.last().copied().filter(|name| is_machine(name));
+        let node = machine.filter(|_| is_in_var_log || (pod.is_none() && is_daemons));
         Self {
             file: Some(name.into()),
-            program,
-            is_told: false,
-            node: folder.or(host).map(String::from),
-            pod: pod.map(String::from),
-            is_copy: is_journal || host.is_some(),
+            node: node.map(String::from).or(own.node),
+            is_copy: is_journal || own.is_copy,
+            is_on_machine: is_in_var_log || is_journal || machine.is_some(),
+            is_data: name.ends_with(".yaml") || name.ends_with(".yml"),
+            is_fetched: machine.is_some() && MARKS.fetched_logs.has(stem),
+            ..own
+        }
+    }
+
+    pub fn of_pod(pod: &str, container: &str) -> Self {
+        // A static pod's log is also a file of its node, after which the pod is named.
+        let host = ["-i-0", "-ip-"].iter().find_map(|mark| Some(&pod[pod.find(mark)? + 1..]));
+        Self {
+            program: Program::of_pod(pod).or(Program::of_pod(container)).or(Program::named(OTHER)),
+            node: host.map(String::from),
+            pod: Some(pod.into()),
+            is_copy: host.is_some(),
+            ..Self::default()
         }
     }
 
@@ -54,22 +70,35 @@ impl Origin {
         Self { is_told: program.is_some(), program: program.or(self.program), ..self }
     }
 
-    /// What its log goes on in after a rotation or a restart.
-    pub fn owner(&self) -> &str {
-        self.node.as_deref().or(self.pod.as_deref()).or(self.file.as_deref()).unwrap_or_default()
+    pub fn folder(&self) -> &str {
+        self.file.as_deref().and_then(|file| file.rsplit_once(['/', '\\'])).map_or("", |it| it.0)
     }
 
-    pub fn is_log(name: &str) -> bool {
-        let name = name.rsplit(['/', '\\']).next().unwrap_or(name);
-        !MARKS.not_logs.iter().any(|pattern| wildcard::fits(pattern, name))
+    /// What its log goes on in after a rotation or a restart.
+    pub fn owner(&self) -> &str {
+        let is_shared = self.program.is_some() || self.is_copy;
+        let file = if is_shared { self.folder() } else { self.file.as_deref().unwrap_or_default() };
+        self.node.as_deref().or(self.pod.as_deref()).unwrap_or(file)
+    }
+
+    /// Whether a file that was found in a folder or an archive may hold a log or a state.
+    pub fn is_worth_reading(path: &str) -> bool {
+        let name = path.rsplit(['/', '\\']).next().unwrap_or(path);
+        match name.strip_suffix(".yaml").or(name.strip_suffix(".json")) {
+            Some(kind) if path.split(['/', '\\']).any(|step| step == "cluster-info") => {
+                MARKS.resources_with_states.has(kind)
+            }
+            _ => !MARKS.not_logs.iter().any(|pattern| wildcard::fits(pattern, name)),
+        }
     }
 }
 
-/// `kubelet` for `kubelet.log.2.gz` and `kubelet.previous.log`.
+/// `kubelet` for `kubelet.log.2.gz` and `kubelet.previous.log`, `messages` for `messages-20260102`.
 fn stem_of(file: &str) -> &str {
     let end = [".previous", ".log", ".txt", ".gz"].iter().filter_map(|end| file.find(end)).min();
     let stem = &file[..end.unwrap_or(file.len())];
-    stem.rsplit_once('.').filter(|(_, turn)| turn.parse::<u8>().is_ok()).map_or(stem, |it| it.0)
+    let is_turn = |turn: &str| turn.parse::<u32>().is_ok();
+    stem.rsplit_once(['.', '-']).filter(|(_, turn)| is_turn(turn)).map_or(stem, |it| it.0)
 }
 
 fn pod_of<'a>(folders: &[&'a str], stem: &'a str) -> Option<&'a str> {
@@ -109,6 +138,8 @@ mod tests {
             ("var/log/pods/kube-system_cilium-x_1f/cilium-agent/0.log", "cilium", ""),
             ("cluster-info/kube-system/kube-proxy-i-0a1/logs.txt", "kube-proxy", "i-0a1"),
             ("cluster-info/shop/web-1/web.previous.log", "other", ""),
+            ("dump/i-0a1/aws-routed-eni_ipamd.log", "aws-node", "i-0a1"),
+            ("ip-10-0-0-7/messages-20260102", "", "ip-10-0-0-7"),
             ("build-42/run.log", "", ""),
         ] {
             let origin = Origin::of_file(name);

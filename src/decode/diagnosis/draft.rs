@@ -5,9 +5,11 @@ use std::collections::BTreeSet;
 use super::finding::{Finding, MatchKind};
 use super::fix::{Advisor, Basis, Situation};
 use super::hops;
-use super::ledger::{Course, Entry, Ledger, Sighting, places_of};
+use super::ledger::{Course, Entry, Ledger};
+use super::sighting::{Sighting, places_of};
 use super::site_scores::Setting;
 use super::sites::SiteChooser;
+use super::states::About;
 use super::tally::Times;
 use crate::catalog::{Catalog, Printer, Site};
 use crate::decode::blocks::wrapping::unwrapped;
@@ -26,6 +28,11 @@ pub struct Draft<'a> {
     pub course: Course,
     /// The machines on which it goes on, or else all that had it.
     pub nodes: BTreeSet<&'a str>,
+    /// Those that logged it, or that it is a state of.
+    pub pods: BTreeSet<&'a str>,
+    /// It ends the log of a pod that keeps crashing.
+    pub is_last_word: bool,
+    pub most_in_one_log: u64,
     /// The lines that its source went on for without it.
     pub later_lines: u64,
     pub arrival: usize,
@@ -34,6 +41,11 @@ pub struct Draft<'a> {
 impl Draft<'_> {
     pub fn occurrence(&self) -> &Occurrence {
         &self.entry.error.occurrence
+    }
+
+    /// Set for the state of a pod or a node.
+    pub fn about(&self) -> Option<&About> {
+        self.entry.sightings.first()?.about.as_deref()
     }
 
     pub fn daemon(&self) -> Option<&'static Program> {
@@ -72,20 +84,37 @@ impl<'a> Drafter<'a> {
             |entry: &Entry| entry.error.program.map(|it| (it.serves != Serves::Cluster, it.stage));
         let entry = *entries.iter().min_by_key(|entry| (course_of(entry), stage(entry)))?;
         let course = course_of(entry)?;
-        let mut sightings: Vec<&Sighting> = entries.iter().flat_map(|it| &it.sightings).collect();
-        let is_lead = |it: &Sighting| it.origin.file == entry.source.context.origin.file;
-        sightings.sort_by_key(|sighting| !is_lead(sighting));
-        let current = sightings
-            .iter()
-            .filter(|it| course > Course::GoesOn || self.ledger.course_of(it) == course);
-        let nodes = current.filter_map(|it| it.origin.node.as_deref()).collect();
+        let others = entries.iter().filter(|other| !std::ptr::eq(**other, entry));
+        let sightings: Vec<&Sighting> =
+            [&entry].into_iter().chain(others).flat_map(|it| &it.sightings).collect();
+        let is_current =
+            |it: &&Sighting| course > Course::GoesOn || self.ledger.course_of(it) == course;
+        let current = Vec::from_iter(sightings.iter().copied().filter(is_current));
+        let nodes = current.iter().filter_map(|it| self.ledger.node_of(it)).collect();
+        let pods = current.iter().filter_map(|it| it.pod()).collect();
         let mut times = Times::default();
         entries.iter().flat_map(|it| &it.times.0).for_each(|time| times.add(*time));
         let (mut finding, basis) = self.finding(entry);
         (finding.places, finding.count) = places_of(&sightings);
         (finding.spread, finding.times) = (self.ledger.spread(&nodes), times.0);
         let later_lines = sightings.iter().map(|it| it.later_lines).min()?;
-        Some(Draft { entry, finding, basis, course, nodes, later_lines, arrival })
+        let subjects = current.iter().filter_map(|it| Some(it.about.as_ref()?.subject.to_string()));
+        finding.subjects = Vec::from_iter(BTreeSet::from_iter(subjects));
+        let is_last_word = finding.severity >= Severity::Error
+            && current.iter().any(|it| self.ledger.is_last_word(it));
+        let most_in_one_log = sightings.iter().map(|it| it.count).max()?;
+        Some(Draft {
+            entry,
+            finding,
+            basis,
+            course,
+            nodes,
+            pods,
+            is_last_word,
+            most_in_one_log,
+            later_lines,
+            arrival,
+        })
     }
 
     fn finding(&self, entry: &Entry) -> (Finding, Basis) {
@@ -136,6 +165,7 @@ impl<'a> Drafter<'a> {
             other_possibilities: advised.others,
             symptom_of: None,
             spread: None,
+            subjects: Vec::new(),
             times: Vec::new(),
             member: occurrence.member.as_deref().map(unwrapped),
             frames: occurrence.frames.clone().unwrap_or_default(),

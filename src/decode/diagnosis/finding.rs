@@ -77,6 +77,9 @@ pub struct Finding {
     /// Such as `on 3 of 3 control-plane nodes`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) spread: Option<String>,
+    /// The pods or nodes that are in this state, such as `pod shop/web-1`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) subjects: Vec<String>,
     /// The first, the last, and a sample of those between.
     #[serde(skip_serializing_if = "Vec::is_empty", serialize_with = "first_and_last")]
     #[serde(rename = "time")]

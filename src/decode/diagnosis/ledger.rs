@@ -6,19 +6,24 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::attribution::Attributed;
-use super::finding::Place;
 use super::identity::{self, hash_of};
+use super::sighting::Sighting;
 use super::source::{Source, SourceFindings};
-use super::tally::{Folded, MAX_FINDINGS, Times};
+use super::states::{self, About, Roster};
+use super::tally::{MAX_FINDINGS, Times};
 use crate::catalog::Catalog;
 use crate::decode::blocks::Origin;
+use crate::decode::blocks::resources::{Health, Kind, Observed};
 use crate::decode::lines::Time;
+use crate::decode::matching::Matcher;
 use crate::history::Clues;
 use crate::knowledge::programs::Program;
 
 /// Past this many, only errors that something explains or that were fatal get an entry.
 const MAX_UNEXPLAINED: usize = 2 * MAX_FINDINGS;
 const MAX_ENTRIES: usize = 4 * MAX_FINDINGS;
+/// Further pods with one state are only counted.
+const MAX_SUBJECTS: usize = 5_000;
 
 // An error has passed if its program went on without it for this long, and for a few of its own
 // intervals.
@@ -29,8 +34,13 @@ const QUIET_LINES: u64 = 10;
 const QUIET_LINES_WITHOUT_TIMES: u64 = 40;
 /// After this long, it has passed however few lines followed.
 const LONG_AGO_SECONDS: i32 = 30 * 60;
+/// Kubernetes repeats an event as seldom as every five minutes.
+const QUIET_SECONDS_OF_EVENT: i32 = 10 * 60;
+/// An error ends its log if no more lines than this follow.
+pub const LAST_LINES: u64 = 5;
 
 /// One failure of one program.
+#[derive(Clone)]
 pub struct Entry {
     /// Equal for the same failure of another program.
     pub key: u64,
@@ -39,21 +49,8 @@ pub struct Entry {
     pub source: Arc<Source>,
     pub last_line: u64,
     pub times: Times,
+    /// The one that `error` is from comes first.
     pub sightings: Vec<Sighting>,
-}
-
-/// A failure in one source.
-#[derive(Clone)]
-pub struct Sighting {
-    pub origin: Arc<Origin>,
-    pub line: u64,
-    pub count: u64,
-    pub later_lines: u64,
-    /// From its first line to its last.
-    lines: u64,
-    span: Option<(Time, Time)>,
-    unit: Option<&'static Program>,
-    is_fatal: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -63,7 +60,7 @@ pub enum Course {
     StoppedLongAgo,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Ledger {
     /// In order of arrival.
     pub entries: Vec<Entry>,
@@ -72,6 +69,9 @@ pub struct Ledger {
     ends: HashMap<u64, Time>,
     /// Each machine, and whether it is of the control plane.
     pub nodes: BTreeMap<String, bool>,
+    /// How many of them are.
+    pub control_plane: usize,
+    pub roster: Roster,
     pub clues: Clues,
     pub sources: usize,
     pub dropped: u64,
@@ -92,16 +92,15 @@ impl Ledger {
         (self.sources, self.dropped) = (self.sources + 1, self.dropped + dropped);
         self.clues.merge(&source.clues);
         for (unit, time) in &source.context.ends {
-            let end = self.ends.entry(writer(&origin, *unit)).or_insert(*time);
-            *end = end.later(*time);
+            self.note_end(writer(&origin, *unit), *time);
         }
         if let Some(node) = &origin.node {
-            *self.nodes.entry(node.clone()).or_default() |=
-                origin.program.is_some_and(|it| it.is_control_plane);
+            self.note_node(node.clone(), origin.program.is_some_and(|it| it.is_control_plane));
         }
         for (error, folded) in found {
             let sighting = Sighting {
                 origin: origin.clone(),
+                about: None,
                 line: folded.first.line,
                 count: folded.count,
                 later_lines: source.context.last_line.saturating_sub(folded.last_line),
@@ -110,48 +109,131 @@ impl Ledger {
                 unit: folded.first.unit,
                 is_fatal: folded.first.is_fatal(),
             };
-            self.enter(key_of(catalog, &error), error, &source, folded, sighting);
+            let (key, source, sightings) =
+                (key_of(catalog, &error), source.clone(), vec![sighting]);
+            let (last_line, times) = (folded.last_line, folded.times);
+            self.enter(Entry { key, error, source, last_line, times, sightings });
         }
     }
 
-    fn enter(
+    /// `origin` is that of `source`.
+    pub fn observe(
         &mut self,
-        key: u64,
-        error: Attributed,
-        source: &Arc<Source>,
-        folded: Folded,
-        sighting: Sighting,
+        matcher: &Matcher,
+        (source, origin): &(Arc<Source>, Arc<Origin>),
+        observed: Observed,
     ) {
-        let own_key = hash_of((key, error.program.map(|program| &program.name)));
-        let Folded { last_line, times, .. } = folded;
+        self.roster.add(&observed);
+        let Observed { subject, health, is_control_plane, states, .. } = observed;
+        if subject.kind == Kind::Node && health.is_some() {
+            self.note_node(subject.name.clone(), is_control_plane);
+        }
+        for state in states {
+            let found = states::error_of(matcher, &subject, &state, &source.context);
+            let Some((key, error)) = found else { continue };
+            let (reason, is_event) = (state.reason, state.is_event);
+            let sighting = Sighting {
+                origin: origin.clone(),
+                about: Some(Arc::new(About { subject: subject.clone(), reason, is_event })),
+                line: state.line,
+                count: state.count,
+                later_lines: 0,
+                lines: 0,
+                span: state.time.zip(state.time),
+                unit: None,
+                is_fatal: false,
+            };
+            let (source, times) = (source.clone(), Times(Vec::from_iter(state.time)));
+            let (last_line, sightings) = (state.line, vec![sighting]);
+            self.enter(Entry { key, error, source, last_line, times, sightings });
+        }
+    }
+
+    pub fn merge(&mut self, other: Self) {
+        (self.sources, self.dropped) = (self.sources + other.sources, self.dropped + other.dropped);
+        self.clues.merge(&other.clues);
+        self.roster.merge(other.roster);
+        other.ends.into_iter().for_each(|(writer, time)| self.note_end(writer, time));
+        other.nodes.into_iter().for_each(|(node, is)| self.note_node(node, is));
+        other.entries.into_iter().for_each(|entry| self.enter(entry));
+    }
+
+    fn note_end(&mut self, writer: u64, time: Time) {
+        let end = self.ends.entry(writer).or_insert(time);
+        *end = end.later(time);
+    }
+
+    fn note_node(&mut self, node: String, is_control_plane: bool) {
+        let known = self.nodes.entry(node).or_default();
+        self.control_plane += usize::from(is_control_plane && !*known);
+        *known |= is_control_plane;
+    }
+
+    fn enter(&mut self, mut new: Entry) {
+        let own_key = hash_of((new.key, new.error.program.map(|program| &program.name)));
         let Some(known) = self.positions.get(&own_key).map(|at| &mut self.entries[*at]) else {
-            let is_worth_more = error.occurrence.is_explained() || sighting.is_fatal;
+            let occurrence = &new.error.occurrence;
+            let is_worth_more = occurrence.is_explained() || occurrence.is_fatal();
             if self.entries.len() >= if is_worth_more { MAX_ENTRIES } else { MAX_UNEXPLAINED } {
                 return self.dropped += 1;
             }
             self.positions.insert(own_key, self.entries.len());
-            let (source, sightings) = (source.clone(), vec![sighting]);
-            return self.entries.push(Entry { key, error, source, last_line, times, sightings });
+            return self.entries.push(new);
         };
-        let worth = |error: &Attributed, source: &Source| {
+        let worth = |Entry { error, source, .. }: &Entry| {
             (!source.context.origin.is_copy, error.occurrence.is_fatal(), error.occurrence.level)
         };
-        if Arc::ptr_eq(&known.source, source) {
-            known.last_line = known.last_line.max(last_line);
+        let is_same_source = Arc::ptr_eq(&known.source, &new.source);
+        let last_line = known.last_line.max(new.last_line);
+        if worth(&new) > worth(known) {
+            std::mem::swap(known, &mut new);
         }
-        if worth(&error, source) > worth(&known.error, &known.source) {
-            (known.error, known.source, known.last_line) = (error, source.clone(), last_line);
-        }
-        times.0.into_iter().for_each(|time| known.times.add(time));
-        match known.sightings.last_mut().filter(|last| Arc::ptr_eq(&last.origin, &sighting.origin))
-        {
-            Some(last) => last.absorb(&sighting),
-            None => known.sightings.push(sighting),
+        known.last_line = if is_same_source { last_line } else { known.last_line };
+        new.times.0.into_iter().for_each(|time| known.times.add(time));
+        for sighting in new.sightings {
+            let is_apart = sighting.about.is_some() && known.sightings.len() < MAX_SUBJECTS;
+            let is_same = |last: &&mut Sighting| Arc::ptr_eq(&last.origin, &sighting.origin);
+            match known.sightings.last_mut().filter(is_same).filter(|_| !is_apart) {
+                Some(last) => last.absorb(&sighting),
+                None => known.sightings.push(sighting),
+            }
         }
     }
 
+    pub fn is_control_plane(&self, node: &str) -> bool {
+        self.nodes.get(node) == Some(&true)
+    }
+
+    /// The path of a pod's log does not name its machine, but its state does.
+    pub fn node_of<'a>(&'a self, sighting: &'a Sighting) -> Option<&'a str> {
+        sighting.node().or_else(|| self.roster.node_of_pod(sighting.pod()?))
+    }
+
+    fn health_of_writer(&self, sighting: &Sighting) -> Option<Health> {
+        self.roster.health_of_pod(sighting.origin.pod.as_ref()?)
+    }
+
+    /// Whether it ends the log of a pod that keeps crashing.
+    pub fn is_last_word(&self, sighting: &Sighting) -> bool {
+        (sighting.is_fatal || sighting.later_lines <= LAST_LINES)
+            && self.health_of_writer(sighting) == Some(Health::Crashing)
+    }
+
     pub fn course_of(&self, sighting: &Sighting) -> Course {
+        let Some(about) = &sighting.about else { return self.course_in_log(sighting) };
+        let quiet = sighting.span.zip(self.roster.now).map_or(0, |(it, now)| now.since(it.1));
+        let has_passed = self.roster.is_past(about) || quiet > QUIET_SECONDS_OF_EVENT;
+        if has_passed { Course::StoppedLongAgo } else { Course::GoesOn }
+    }
+
+    fn course_in_log(&self, sighting: &Sighting) -> Course {
         let Sighting { later_lines, count, is_fatal, .. } = *sighting;
+        if self.is_last_word(sighting) {
+            return Course::GoesOn;
+        }
+        if is_fatal && self.health_of_writer(sighting) == Some(Health::Well) {
+            return Course::StoppedLongAgo;
+        }
         let end = self.ends.get(&writer(&sighting.origin, sighting.unit));
         let Some(((first, last), end)) = sighting.span.zip(end) else {
             let usual_gap = sighting.lines / count.max(2).saturating_sub(1);
@@ -174,28 +256,16 @@ impl Ledger {
 
     /// Such as `on 3 of 3 control-plane nodes`; `None` where there is nothing to count.
     pub fn spread(&self, on: &BTreeSet<&str>) -> Option<String> {
-        let is_control_plane = |node: &str| self.nodes.get(node) == Some(&true);
-        let control_plane = self.nodes.values().filter(|is| **is).count();
-        let (of, what) = match on.iter().filter(|node| is_control_plane(node)).count() {
-            _ if on.is_empty() => return None,
+        let control_plane = self.control_plane;
+        let (of, what) = match on.iter().filter(|node| self.is_control_plane(node)).count() {
+            _ if on.is_empty() || on.iter().any(|node| !self.nodes.contains_key(*node)) => {
+                return None;
+            }
             some if some == on.len() => (control_plane, "control-plane nodes"),
             0 if control_plane > 0 => (self.nodes.len() - control_plane, "workers"),
             _ => (self.nodes.len(), "nodes"),
         };
         (of > 1).then(|| format!("on {} of {of} {what}", on.len()))
-    }
-}
-
-impl Sighting {
-    /// `other` is another wording of the same failure in the same source.
-    fn absorb(&mut self, other: &Self) {
-        let last_line = (self.line + self.lines).max(other.line + other.lines);
-        self.line = self.line.min(other.line);
-        (self.lines, self.count) = (last_line - self.line, self.count + other.count);
-        self.later_lines = self.later_lines.min(other.later_lines);
-        let spans = self.span.into_iter().chain(other.span);
-        self.span = spans.reduce(|a, b| (a.0.earlier(b.0), a.1.later(b.1)));
-        self.is_fatal |= other.is_fatal;
     }
 }
 
@@ -218,22 +288,4 @@ fn key_of(catalog: &Catalog, error: &Attributed) -> u64 {
         }
         None => identity::across_sources(&error.occurrence),
     }
-}
-
-/// The files, and the count over all. A line that a journal repeats counts once.
-pub fn places_of(sightings: &[&Sighting]) -> (Vec<Place>, u64) {
-    let mut counted: HashMap<&str, u64> = HashMap::default();
-    let (mut places, mut total) = (Vec::new(), 0);
-    let (copies, own): (Vec<&Sighting>, Vec<_>) =
-        sightings.iter().partition(|it| it.origin.is_copy);
-    for sighting in own.into_iter().chain(copies) {
-        let Origin { file, node, is_copy, .. } = &*sighting.origin;
-        let folder = file.as_deref().and_then(|file| file.rsplit_once('/')).map_or("", |it| it.0);
-        let so_far = counted.entry(node.as_deref().unwrap_or(folder)).or_default();
-        let count = sighting.count.saturating_sub(if *is_copy { *so_far } else { 0 });
-        (*so_far, total) = (*so_far + count, total + count);
-        let place = |file| Place { file, line: sighting.line, node: node.clone(), count };
-        places.extend(file.clone().filter(|_| count > 0).map(place));
-    }
-    (places, total)
 }

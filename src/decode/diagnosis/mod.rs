@@ -3,24 +3,29 @@
 //!
 //! ```text
 //! one source:  tally ─▶ attribution ─▶ source
-//! all:         ledger ─▶ draft (sites, hops, fix) ─▶ order ─▶ roles ─▶ report
+//! resources:   states
+//! all:         ledger ─▶ draft (sites, hops, fix) ─▶ order ─▶ roles (blame) ─▶ report
 //! ```
 
 mod attribution;
+mod blame;
 mod draft;
 mod finding;
 mod fix;
 mod hops;
 mod identity;
 mod ledger;
+mod next_log;
 mod notes;
 mod order;
 mod printer;
 mod report;
 mod roles;
+mod sighting;
 mod site_scores;
 mod sites;
 mod source;
+mod states;
 mod tally;
 
 pub use attribution::ranked_causes;

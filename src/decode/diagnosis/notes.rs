@@ -1,7 +1,8 @@
 //! Remarks on the input as a whole.
 
 use super::finding::{Finding, Report};
-use super::ledger::Entry;
+use super::ledger::{Entry, Ledger};
+use super::next_log;
 use super::site_scores::is_logged_at;
 use crate::catalog::Catalog;
 use crate::decode::matching::Matcher;
@@ -12,7 +13,7 @@ use crate::text::counted;
 
 pub fn of(
     matcher: &Matcher,
-    entries: &[Entry],
+    ledger: &Ledger,
     report: &Report,
     shown: Option<Releases>,
 ) -> Vec<String> {
@@ -20,22 +21,29 @@ pub fn of(
         format!("Left out {}.", counted(report.dropped as usize, "further distinct error"))
     });
     let version = other_release(&matcher.catalog, shown).or_else(|| {
-        entries.iter().find_map(|entry| other_line(matcher, entry)).filter(|_| shown.is_none())
+        ledger
+            .entries
+            .iter()
+            .find_map(|entry| other_line(matcher, entry))
+            .filter(|_| shown.is_none())
     });
-    verdict(&report.findings).into_iter().chain(version).chain(dropped).collect()
+    verdict(&report.findings, ledger).into_iter().chain(version).chain(dropped).collect()
 }
 
-fn verdict(findings: &[Finding]) -> Option<String> {
+fn verdict(findings: &[Finding], ledger: &Ledger) -> Option<String> {
     let best = findings.iter().map(|finding| finding.role).min()?;
-    let is_command_line =
-        findings.iter().all(|it| it.program.as_deref().is_none_or(|it| it == "kops"));
+    let is_command_line = ledger.nodes.is_empty()
+        && findings.iter().all(|it| it.program.as_deref().is_none_or(|it| it == "kops"));
     match best {
-        Role::Symptom => Some(
-            "These are only consequences of a failure that is not in this input. The first fix says \
-             which log to read next. `kops toolbox dump --dir dump` fetches every node's logs, and \
-             `kopsdex dump` finds the cause in them."
-                .into(),
-        ),
+        Role::Symptom => {
+            let next = next_log::sentence(findings, ledger);
+            Some(format!(
+                "These are only consequences: their cause does not show in this input. {} \
+                 `kops toolbox dump --dir dump --k8s-resources` fetches the logs of every node and \
+                 pod, and `kopsdex dump` finds the cause in them.",
+                next.as_deref().unwrap_or("The first fix says which log to read next.")
+            ))
+        }
         Role::Noise if !is_command_line => {
             Some("Found nothing wrong: these errors are harmless, or passed by themselves.".into())
         }

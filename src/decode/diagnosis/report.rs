@@ -1,28 +1,49 @@
 //! From the findings of each source to the report on all.
 
+use std::sync::Arc;
+
 use foldhash::HashMap;
 
 use super::draft::Drafter;
 use super::finding::{PrintedBy, Report};
 use super::ledger::{Entry, Ledger};
-use super::source::SourceFindings;
-use super::tally::MAX_FINDINGS;
+use super::source::{Source, SourceFindings};
+use super::tally::{MAX_FINDINGS, Tally};
 use super::{notes, order, roles};
+use crate::decode::blocks::resources::Observed;
+use crate::decode::blocks::{Context, Origin};
 use crate::decode::matching::Matcher;
 use crate::history::Releases;
 
+#[derive(Clone)]
 pub struct Diagnosis<'a> {
     matcher: &'a Matcher,
     ledger: Ledger,
+    /// Stands for the resources in a text, once there are any.
+    of_resources: Option<(Arc<Source>, Arc<Origin>)>,
 }
 
 impl<'a> Diagnosis<'a> {
     pub fn new(matcher: &'a Matcher) -> Self {
-        Self { matcher, ledger: Ledger::default() }
+        Self { matcher, ledger: Ledger::default(), of_resources: None }
     }
 
     pub fn add(&mut self, source: SourceFindings) {
         self.ledger.add(&self.matcher.catalog, source);
+    }
+
+    /// `whole` is the text that has the resource.
+    pub fn observe(&mut self, whole: &Origin, observed: Observed) {
+        let source = self.of_resources.get_or_insert_with(|| {
+            let origin = Origin { file: whole.file.clone(), ..Origin::default() };
+            let context = Context::new(origin.clone());
+            (SourceFindings::new(self.matcher, Tally::default(), context).source, origin.into())
+        });
+        self.ledger.observe(self.matcher, source, observed);
+    }
+
+    pub fn merge(&mut self, other: Self) {
+        self.ledger.merge(other.ledger);
     }
 
     pub fn report(self) -> Report {
@@ -48,7 +69,7 @@ impl<'a> Diagnosis<'a> {
             sources: ledger.sources,
             nodes: ledger.nodes.len(),
         };
-        report.notes = notes::of(self.matcher, &ledger.entries, &report, shown_set);
+        report.notes = notes::of(self.matcher, ledger, &report, shown_set);
         report
     }
 }

@@ -3,57 +3,36 @@
 
 use std::cmp::Reverse;
 
+use super::blame::{self, Weighed, Weight};
 use super::draft::Draft;
 use super::finding::Finding;
 use super::fix::Basis;
-use super::ledger::{Course, Ledger};
+use super::ledger::{Course, LAST_LINES, Ledger};
 use super::order::{Ranked, Tier};
 use crate::catalog::{Catalog, Retry};
 use crate::knowledge::programs::{OTHER, Program, Serves};
 use crate::message::{Role, Severity};
 
-/// One unknown error counts in a dump only if its log ends this soon after it.
-const LAST_LINES: u64 = 5;
 /// Only the strongest roots are tried as explanations.
 const MAX_EXPLAINING: usize = 50;
-
-/// How surely a finding is a fault in its own right.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Weight {
-    Hint,
-    UnknownError,
-    Consequence,
-    /// A common kind of error, or a known fault that has stopped showing.
-    General,
-    UnknownFatal,
-    Known,
-    KnownFatal,
-}
-
-struct Weighed<'a> {
-    draft: Draft<'a>,
-    weight: Weight,
-    /// The program whose failure it is, which may not be the one that logged it.
-    at_fault: Option<&'static Program>,
-    is_dropped: bool,
-    /// The key of the finding that explains it.
-    explained_by: Option<u64>,
-}
 
 /// Roots, then symptoms, then noise. Where only the command line speaks, the order stays.
 pub fn assign(catalog: &Catalog, ledger: &Ledger, ranked: Vec<Ranked>) -> Vec<Finding> {
     let has_daemon = ranked.iter().any(|(_, draft)| draft.daemon().is_some());
-    let mut all: Vec<Weighed> = ranked.into_iter().map(|it| weigh(catalog, ledger, it)).collect();
-    all.retain(|it| !it.is_dropped);
+    let mut all = Vec::from_iter(ranked.into_iter().filter_map(|it| weigh(catalog, ledger, it)));
     if has_daemon {
-        all.sort_by_key(Weighed::precedence);
+        all.sort_by_key(precedence);
         for position in 0..all.len() {
             all[position].explained_by = explanation(position, &all, ledger);
         }
         settle(&mut all);
     }
-    // A consequence that nothing here explains still has the best advice there is.
-    all.sort_by_key(|it| (it.draft.finding.role == Role::Noise, it.explained_by.is_some()));
+    // A consequence that nothing here explains still has the best advice there is, but in a dump
+    // the roots lead.
+    all.sort_by_key(|it| {
+        let role = it.draft.finding.role;
+        (role == Role::Noise, it.explained_by.is_some(), ledger.sources > 1 && role != Role::Root)
+    });
     let keys: Vec<u64> = all.iter().take(MAX_EXPLAINING).map(|it| it.draft.finding.key).collect();
     let finish = |Weighed { draft: Draft { mut finding, .. }, explained_by, .. }| {
         finding.symptom_of = explained_by.and_then(|key| keys.iter().position(|own| *own == key));
@@ -65,14 +44,45 @@ pub fn assign(catalog: &Catalog, ledger: &Ledger, ranked: Vec<Ranked>) -> Vec<Fi
     all.into_iter().map(finish).collect()
 }
 
-fn weigh<'a>(catalog: &Catalog, ledger: &Ledger, (tier, mut draft): Ranked<'a>) -> Weighed<'a> {
-    let (error, finding) = (&draft.entry.error, &draft.finding);
-    let retry = finding.fix.as_ref().and_then(|fix| fix.retry);
-    let is_known = (draft.basis.is_specific() && retry != Some(Retry::Yes))
-        || (draft.has_exact_hop() && tier >= Tier::Logged && finding.fix.is_some());
-    let is_fatal = draft.occurrence().is_fatal();
-    let weight = match () {
-        () if draft.basis == Basis::Consequence => Weight::Consequence,
+fn retry_of(draft: &Draft) -> Option<Retry> {
+    draft.finding.fix.as_ref().and_then(|fix| fix.retry)
+}
+
+/// `None` for what is not worth a line.
+fn weigh<'a>(catalog: &Catalog, ledger: &Ledger, ranked: Ranked<'a>) -> Option<Weighed<'a>> {
+    let (tier, mut draft) = ranked;
+    let (error, has_fix) = (&draft.entry.error, draft.finding.fix.is_some());
+    let is_known = (draft.basis.is_specific() && retry_of(&draft) != Some(Retry::Yes))
+        || (draft.has_exact_hop() && tier >= Tier::Logged && has_fix);
+    let weight = weight_of(&draft, is_known);
+    let signed = error.causes.first().map(|it| &catalog.causes[it.hit.position].signature);
+    let is_relayed = |it: &&Program| error.program.is_some_and(|printer| printer.needs(it));
+    let relayed = signed.and_then(|it| it.program_at_fault()).filter(is_relayed);
+    let at_fault = relayed.filter(|_| is_known).or(error.program);
+    // A fault that no retry mends may be logged only once, but a state is there while it holds.
+    let stays = is_known && retry_of(&draft) == Some(Retry::No) && draft.about().is_none();
+    let has_passed = draft.course > Course::GoesOn && !stays;
+    let is_of_cluster = draft.daemon().is_some()
+        || (error.program.is_none() && draft.entry.source.context.origin.is_on_machine);
+    if is_of_cluster && (has_passed || (!is_known && is_stray(&draft, weight, ledger))) {
+        draft.finding.role = Role::Noise;
+    } else if weight == Weight::Consequence && draft.finding.role == Role::Root {
+        draft.finding.role = Role::Symptom;
+    }
+    // Healthy programs warn all the time, and healthy pods have had events.
+    let is_trifle = draft.finding.severity == Severity::Info
+        || (!has_fix && weight == Weight::Hint)
+        || draft.about().is_some_and(|about| about.is_event && (has_passed || !is_known));
+    let is_dropped = is_of_cluster && draft.finding.role == Role::Noise && is_trifle;
+    (!is_dropped).then_some(Weighed { draft, weight, at_fault, explained_by: None })
+}
+
+fn weight_of(draft: &Draft, is_known: bool) -> Weight {
+    let finding = &draft.finding;
+    let is_fatal = draft.occurrence().is_fatal() || draft.is_last_word;
+    let is_bare_state = draft.about().is_some_and(|about| !about.is_event) && !is_known;
+    match () {
+        () if draft.basis == Basis::Consequence || is_bare_state => Weight::Consequence,
         () if is_known && draft.course > Course::GoesOn => Weight::General,
         () if is_known && is_fatal => Weight::KnownFatal,
         () if is_known => Weight::Known,
@@ -80,126 +90,42 @@ fn weigh<'a>(catalog: &Catalog, ledger: &Ledger, (tier, mut draft): Ranked<'a>) 
         () if finding.fix.is_some() && finding.severity >= Severity::Warning => Weight::General,
         () if finding.severity >= Severity::Error => Weight::UnknownError,
         () => Weight::Hint,
-    };
-    let signed = error
-        .causes
-        .first()
-        .and_then(|it| catalog.causes[it.hit.position].signature.program_at_fault());
-    let is_relayed = |it: &&Program| error.program.is_some_and(|printer| printer.needs(it));
-    let at_fault = signed.filter(is_relayed).filter(|_| is_known).or(error.program);
-    let is_dump = ledger.sources > 1;
-    let is_stray = is_dump
-        && !is_known
+    }
+}
+
+/// Whether an unknown error is one of those that every dump is full of.
+fn is_stray(draft: &Draft, weight: Weight, ledger: &Ledger) -> bool {
+    let is_unprofiled = draft.entry.error.program.is_none_or(|program| program.is(OTHER));
+    let is_passing = draft.most_in_one_log == 1 && draft.later_lines > LAST_LINES;
+    ledger.sources > 1
         && weight != Weight::Consequence
-        && (error.program.is_none_or(|program| program.is(OTHER) && !is_fatal)
-            || finding.severity == Severity::Info
-            || (weight < Weight::UnknownFatal
-                && finding.count == 1
-                && draft.later_lines > LAST_LINES));
-    let has_passed = draft.course > Course::GoesOn && !(is_known && retry == Some(Retry::No));
-    if draft.daemon().is_some() && (has_passed || is_stray) {
-        draft.finding.role = Role::Noise;
-    } else if weight == Weight::Consequence && draft.finding.role == Role::Root {
-        draft.finding.role = Role::Symptom;
-    }
-    // Healthy programs warn all the time.
-    let is_dropped = draft.daemon().is_some()
-        && draft.finding.role == Role::Noise
-        && (draft.finding.severity == Severity::Info
-            || (draft.finding.fix.is_none() && weight == Weight::Hint));
-    Weighed { draft, weight, at_fault, is_dropped, explained_by: None }
+        && (draft.entry.error.program.is_none()
+            || draft.finding.severity == Severity::Info
+            || (weight < Weight::UnknownFatal && (is_unprofiled || is_passing)))
 }
 
-impl Weighed<'_> {
-    /// The surest first, and of those the earliest in the order in which a cluster comes up.
-    fn precedence(&self) -> impl Ord + use<> {
-        let program = self.at_fault;
-        // Whatever fails, the nodes' programs complain of it too.
-        let is_echo = self.weight == Weight::Consequence
-            && program.is_none_or(|it| it.serves != Serves::Cluster);
-        let is_relayed = program != self.draft.entry.error.program;
-        let is_foreign = self.draft.daemon().is_some_and(|daemon| !daemon.is_built_from_kops());
-        let severity = is_foreign.then_some(self.draft.finding.severity);
-        let stage = program.map_or(u32::MAX, |program| program.stage);
-        (
-            self.draft.finding.role == Role::Noise,
-            Reverse(self.weight),
-            is_echo,
-            stage,
-            is_relayed,
-            Reverse(severity),
-        )
-    }
-
-    fn is_root(&self) -> bool {
-        self.draft.finding.role == Role::Root
-    }
-
-    /// Whether its failure can be felt where `other` was logged.
-    fn reaches(&self, other: &Self, ledger: &Ledger) -> bool {
-        let (own, others) = (&self.draft.nodes, &other.draft.nodes);
-        self.at_fault.is_some_and(|program| program.serves == Serves::Cluster)
-            || own.is_empty()
-            || own.iter().any(|node| ledger.nodes.get(*node) == Some(&true))
-            || (other.at_fault.is_some_and(|it| it.serves != Serves::Cluster) && others.is_empty())
-            || (!others.is_empty() && others.is_subset(own))
-    }
-
-    fn explains(&self, other: &Self, ledger: &Ledger) -> bool {
-        let Some((own, sufferer)) = self.at_fault.zip(other.draft.entry.error.program) else {
-            return false;
-        };
-        let is_same_log = own == sufferer && self.draft.nodes.is_superset(&other.draft.nodes);
-        let is_upstream = own != sufferer && self.reaches(other, ledger);
-        let is_known = other.weight >= Weight::Known;
-        match other.weight {
-            Weight::Consequence => {
-                (is_upstream && sufferer.needs(own))
-                    || (is_same_log && self.weight >= Weight::UnknownFatal)
-            }
-            // The same failure, as a program that depends on it passes it on.
-            _ if is_known && other.at_fault != Some(sufferer) => {
-                other.at_fault == Some(own) && self.draft.entry.error.program == Some(own)
-            }
-            _ if !sufferer.is_daemon() => {
-                is_upstream
-                    && own.is_daemon()
-                    && self.weight >= Weight::General
-                    && other.draft.waits_for_cluster()
-            }
-            _ if is_known => false,
-            _ => {
-                (is_upstream
-                    && sufferer.depends_on(own)
-                    && self.weight >= other.weight.min(Weight::General))
-                    || (is_same_log
-                        && self.weight >= Weight::UnknownFatal
-                        && self.weight > other.weight
-                        && other.weight != Weight::General)
-            }
-        }
-    }
-}
-
-impl Draft<'_> {
-    /// Whether it is the command line's word that the cluster is not up.
-    fn waits_for_cluster(&self) -> bool {
-        let is_about_cluster = |path: &str| {
-            path.contains("validat") && !path.contains("apis/") || path.contains("instancegroups/")
-        };
-        self.finding.chain.iter().any(|hop| is_about_cluster(&hop.file_path))
-    }
+/// The surest first, and of those the earliest in the order in which a cluster comes up.
+fn precedence(weighed: &Weighed) -> impl Ord + use<> {
+    let Weighed { draft, weight, at_fault, .. } = weighed;
+    // Whatever fails, the nodes' programs complain of it too.
+    let is_echo =
+        *weight == Weight::Consequence && at_fault.is_none_or(|it| it.serves != Serves::Cluster);
+    let is_relayed = *at_fault != draft.entry.error.program;
+    let is_foreign = draft.daemon().is_some_and(|daemon| !daemon.is_built_from_kops());
+    let severity = is_foreign.then_some(draft.finding.severity);
+    let stage = at_fault.map_or(u32::MAX, |program| program.stage);
+    let is_noise = draft.finding.role == Role::Noise;
+    (is_noise, Reverse(*weight), is_echo, stage, is_relayed, Reverse(severity))
 }
 
 fn explanation(position: usize, all: &[Weighed], ledger: &Ledger) -> Option<u64> {
     let other = Some(&all[position]).filter(|it| it.draft.finding.role != Role::Noise)?;
-    let roots = all
-        .iter()
-        .enumerate()
-        .take(MAX_EXPLAINING)
-        .filter(|(at, it)| *at != position && it.is_root());
-    let mut roots = roots.filter(|(_, it)| it.explained_by != Some(other.draft.finding.key));
-    roots.find(|(_, root)| root.explains(other, ledger)).map(|(_, root)| root.draft.finding.key)
+    let key = other.draft.finding.key;
+    let roots = all.iter().take(MAX_EXPLAINING).filter(|it| {
+        let Finding { role, key: own, .. } = it.draft.finding;
+        role == Role::Root && own != key && it.explained_by != Some(key)
+    });
+    blame::explaining(other, &Vec::from_iter(roots), ledger).map(|root| root.draft.finding.key)
 }
 
 /// Each symptom goes under the root at the end of its line, and an old fault that explains nothing
