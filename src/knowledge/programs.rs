@@ -17,6 +17,8 @@ static PROGRAMS: LazyLock<Vec<Program>> = LazyLock::new(|| {
 
 pub const KOPS: &str = "kops";
 pub const TERRAFORM: &str = "terraform";
+pub const KERNEL: &str = "kernel";
+pub const SYSTEMD: &str = "systemd";
 pub const KUBELET: &str = "kubelet";
 /// Reports the states of pods and nodes.
 pub const KUBECTL: &str = "kubectl";

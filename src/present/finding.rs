@@ -32,7 +32,7 @@ pub fn report(report: &Report) -> Vec<Block> {
     let (mut blocks, mut given) = (Vec::new(), Vec::new());
     let mut notes = report.notes.iter().cloned();
     // Without a root, the verdict on the whole is the answer.
-    if is_dump && roots == 0 {
+    if is_dump && findings[0].role != Role::Root {
         blocks.extend(notes.next().map(Block::Caution));
     }
     for (position, finding) in paged {

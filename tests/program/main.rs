@@ -2,6 +2,7 @@
 
 mod commands;
 mod download;
+mod dumps;
 mod errlookup;
 mod files;
 #[cfg(unix)]
@@ -9,6 +10,7 @@ mod github;
 mod mcp;
 #[cfg(unix)]
 mod pipe_guard;
+mod resources;
 mod sources;
 mod stored_formats;
 mod support;

@@ -74,6 +74,13 @@ impl Origin {
         self.file.as_deref().and_then(|file| file.rsplit_once(['/', '\\'])).map_or("", |it| it.0)
     }
 
+    /// Its file's name without what a rotation adds.
+    pub fn stem(&self) -> &str {
+        let file = self.file.as_deref().and_then(|file| file.rsplit(['/', '\\']).next());
+        // kubelet numbers the runs of a container.
+        stem_of(file.unwrap_or_default()).trim_matches(|c: char| c.is_ascii_digit())
+    }
+
     /// What its log goes on in after a rotation or a restart.
     pub fn owner(&self) -> &str {
         let is_shared = self.program.is_some() || self.is_copy;

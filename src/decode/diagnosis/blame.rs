@@ -4,7 +4,7 @@ use super::draft::Draft;
 use super::ledger::Ledger;
 use super::states::is_crash;
 use crate::knowledge::marks::MARKS;
-use crate::knowledge::programs::{OTHER, Program, Serves};
+use crate::knowledge::programs::{KERNEL, OTHER, Program, Serves};
 use crate::knowledge::suspects;
 
 /// Of a root's pods, this many are looked for in another finding's text.
@@ -46,10 +46,10 @@ pub fn explaining<'r, 'a>(
     let able = roots.iter().copied().filter(|root| root.explains(other, &suspects, ledger));
     let able = Vec::from_iter(able);
     // Where it also shows on a machine that no root accounts for, there is more to be found.
-    let is_covered = |node: &&str| {
-        able.iter().any(|it| it.draft.nodes.contains(node) || it.is_felt_everywhere(other, ledger))
-    };
-    able.first().copied().filter(|_| other.draft.nodes.iter().all(is_covered))
+    let is_covered = |node: &&str| able.iter().any(|root| root.draft.nodes.contains(node));
+    let is_whole = able.iter().any(|root| root.is_felt_everywhere(other, ledger))
+        || other.draft.nodes.iter().all(is_covered);
+    able.first().copied().filter(|_| is_whole)
 }
 
 /// A pod's own log, or another of its states, says more than anything elsewhere.
@@ -119,10 +119,18 @@ impl Weighed<'_> {
             && (!own.is(OTHER) || !self.draft.pods.is_disjoint(&other.draft.pods));
         let is_upstream = own != sufferer && self.reaches(other, ledger);
         match other.weight {
+            // Everything depends on the kernel, which always has something to complain of.
+            _ if own.is(KERNEL) && self.weight < Weight::General => false,
+            _ if other.draft.waits_for_cluster() => {
+                is_upstream && own.is_daemon() && self.weight >= Weight::General
+            }
             Weight::Consequence => {
                 let is_needed = match suspects {
                     [] => other.pods_program().unwrap_or(sufferer).needs(own),
-                    _ => suspects.iter().any(|it| *it == own || it.depends_on(own)),
+                    _ => {
+                        suspects.iter().any(|it| *it == own || it.depends_on(own))
+                            || (other.draft.about().is_none() && sufferer.depends_on(own))
+                    }
                 };
                 is_same_log || (is_upstream && is_needed)
             }
@@ -130,13 +138,7 @@ impl Weighed<'_> {
             weight if weight >= Weight::Known && other.at_fault != Some(sufferer) => {
                 other.at_fault == Some(own) && self.draft.entry.error.program == Some(own)
             }
-            _ if !sufferer.is_daemon() => {
-                let mut paths = other.draft.finding.chain.iter().map(|hop| &hop.file_path);
-                is_upstream
-                    && own.is_daemon()
-                    && self.weight >= Weight::General
-                    && paths.any(|path| MARKS.waits_for_cluster.beginning(path).is_some())
-            }
+            _ if !sufferer.is_daemon() => false,
             Weight::Known | Weight::KnownFatal => false,
             weight => {
                 // A program that dies of something else than a failed call has a fault of its own.

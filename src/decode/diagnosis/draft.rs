@@ -2,10 +2,11 @@
 
 use std::collections::BTreeSet;
 
+use super::course::Course;
 use super::finding::{Finding, MatchKind};
 use super::fix::{Advisor, Basis, Situation};
 use super::hops;
-use super::ledger::{Course, Entry, Ledger};
+use super::ledger::{Entry, Ledger};
 use super::sighting::{Sighting, places_of};
 use super::site_scores::Setting;
 use super::sites::SiteChooser;
@@ -16,7 +17,7 @@ use crate::decode::blocks::wrapping::unwrapped;
 use crate::decode::lines::Shape;
 use crate::decode::matching::{Matcher, Occurrence};
 use crate::history::PrintedBy;
-use crate::knowledge::marks::Level;
+use crate::knowledge::marks::{Level, MARKS};
 use crate::knowledge::programs::{OTHER, Program, Serves};
 use crate::message::{Role, Severity};
 
@@ -32,6 +33,8 @@ pub struct Draft<'a> {
     pub pods: BTreeSet<&'a str>,
     /// It ends the log of a pod that keeps crashing.
     pub is_last_word: bool,
+    /// Every machine went on for long without it.
+    pub is_outlived: bool,
     pub most_in_one_log: u64,
     /// The lines that its source went on for without it.
     pub later_lines: u64,
@@ -50,6 +53,12 @@ impl Draft<'_> {
 
     pub fn daemon(&self) -> Option<&'static Program> {
         self.entry.error.program.filter(|program| program.is_daemon())
+    }
+
+    /// Whether it is the command line's word that the cluster is not up.
+    pub fn waits_for_cluster(&self) -> bool {
+        let mut paths = self.finding.chain.iter().map(|hop| &hop.file_path);
+        self.daemon().is_none() && paths.any(|it| MARKS.waits_for_cluster.beginning(it).is_some())
     }
 
     pub fn has_exact_hop(&self) -> bool {
@@ -101,7 +110,8 @@ impl<'a> Drafter<'a> {
         let subjects = current.iter().filter_map(|it| Some(it.about.as_ref()?.subject.to_string()));
         finding.subjects = Vec::from_iter(BTreeSet::from_iter(subjects));
         let is_last_word = finding.severity >= Severity::Error
-            && current.iter().any(|it| self.ledger.is_last_word(it));
+            && current.iter().any(|it| self.ledger.courses.is_last_word(it));
+        let is_outlived = current.iter().all(|it| self.ledger.courses.is_outlived(it));
         let most_in_one_log = sightings.iter().map(|it| it.count).max()?;
         Some(Draft {
             entry,
@@ -111,6 +121,7 @@ impl<'a> Drafter<'a> {
             nodes,
             pods,
             is_last_word,
+            is_outlived,
             most_in_one_log,
             later_lines,
             arrival,

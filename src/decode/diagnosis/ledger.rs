@@ -6,38 +6,23 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::attribution::Attributed;
+use super::course::{Course, Courses};
 use super::identity::{self, hash_of};
 use super::sighting::Sighting;
 use super::source::{Source, SourceFindings};
-use super::states::{self, About, Roster};
+use super::states::{self, About};
 use super::tally::{MAX_FINDINGS, Times};
 use crate::catalog::Catalog;
 use crate::decode::blocks::Origin;
-use crate::decode::blocks::resources::{Health, Kind, Observed};
-use crate::decode::lines::Time;
+use crate::decode::blocks::resources::{Kind, Observed};
 use crate::decode::matching::Matcher;
 use crate::history::Clues;
-use crate::knowledge::programs::Program;
 
 /// Past this many, only errors that something explains or that were fatal get an entry.
 const MAX_UNEXPLAINED: usize = 2 * MAX_FINDINGS;
 const MAX_ENTRIES: usize = 4 * MAX_FINDINGS;
 /// Further pods with one state are only counted.
 const MAX_SUBJECTS: usize = 5_000;
-
-// An error has passed if its program went on without it for this long, and for a few of its own
-// intervals.
-const QUIET_SECONDS: i32 = 20;
-const QUIET_SECONDS_AFTER_RESTART: i32 = 120;
-const QUIET_INTERVALS: i32 = 3;
-const QUIET_LINES: u64 = 10;
-const QUIET_LINES_WITHOUT_TIMES: u64 = 40;
-/// After this long, it has passed however few lines followed.
-const LONG_AGO_SECONDS: i32 = 30 * 60;
-/// Kubernetes repeats an event as seldom as every five minutes.
-const QUIET_SECONDS_OF_EVENT: i32 = 10 * 60;
-/// An error ends its log if no more lines than this follow.
-pub const LAST_LINES: u64 = 5;
 
 /// One failure of one program.
 #[derive(Clone)]
@@ -53,33 +38,19 @@ pub struct Entry {
     pub sightings: Vec<Sighting>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Course {
-    GoesOn,
-    Stopped,
-    StoppedLongAgo,
-}
-
 #[derive(Clone, Default)]
 pub struct Ledger {
     /// In order of arrival.
     pub entries: Vec<Entry>,
     positions: HashMap<u64, usize>,
-    /// The last time that each program wrote on each machine.
-    ends: HashMap<u64, Time>,
+    pub courses: Courses,
     /// Each machine, and whether it is of the control plane.
     pub nodes: BTreeMap<String, bool>,
     /// How many of them are.
     pub control_plane: usize,
-    pub roster: Roster,
     pub clues: Clues,
     pub sources: usize,
     pub dropped: u64,
-}
-
-fn writer(origin: &Origin, unit: Option<&'static Program>) -> u64 {
-    let program = origin.program.or(unit).map(|program| &program.name);
-    hash_of((origin.owner(), program, origin.pod.as_ref().filter(|_| !origin.is_copy)))
 }
 
 impl Ledger {
@@ -92,7 +63,7 @@ impl Ledger {
         (self.sources, self.dropped) = (self.sources + 1, self.dropped + dropped);
         self.clues.merge(&source.clues);
         for (unit, time) in &source.context.ends {
-            self.note_end(writer(&origin, *unit), *time);
+            self.courses.note_end(&origin, *unit, *time);
         }
         if let Some(node) = &origin.node {
             self.note_node(node.clone(), origin.program.is_some_and(|it| it.is_control_plane));
@@ -106,6 +77,7 @@ impl Ledger {
                 later_lines: source.context.last_line.saturating_sub(folded.last_line),
                 lines: folded.last_line.saturating_sub(folded.first.line),
                 span: folded.times.0.first().copied().zip(folded.times.0.last().copied()),
+                log_end: source.context.last_time(folded.first.unit),
                 unit: folded.first.unit,
                 is_fatal: folded.first.is_fatal(),
             };
@@ -123,7 +95,7 @@ impl Ledger {
         (source, origin): &(Arc<Source>, Arc<Origin>),
         observed: Observed,
     ) {
-        self.roster.add(&observed);
+        self.courses.roster.add(&observed);
         let Observed { subject, health, is_control_plane, states, .. } = observed;
         if subject.kind == Kind::Node && health.is_some() {
             self.note_node(subject.name.clone(), is_control_plane);
@@ -140,6 +112,7 @@ impl Ledger {
                 later_lines: 0,
                 lines: 0,
                 span: state.time.zip(state.time),
+                log_end: None,
                 unit: None,
                 is_fatal: false,
             };
@@ -152,15 +125,9 @@ impl Ledger {
     pub fn merge(&mut self, other: Self) {
         (self.sources, self.dropped) = (self.sources + other.sources, self.dropped + other.dropped);
         self.clues.merge(&other.clues);
-        self.roster.merge(other.roster);
-        other.ends.into_iter().for_each(|(writer, time)| self.note_end(writer, time));
+        self.courses.merge(other.courses);
         other.nodes.into_iter().for_each(|(node, is)| self.note_node(node, is));
         other.entries.into_iter().for_each(|entry| self.enter(entry));
-    }
-
-    fn note_end(&mut self, writer: u64, time: Time) {
-        let end = self.ends.entry(writer).or_insert(time);
-        *end = end.later(time);
     }
 
     fn note_node(&mut self, node: String, is_control_plane: bool) {
@@ -206,52 +173,11 @@ impl Ledger {
 
     /// The path of a pod's log does not name its machine, but its state does.
     pub fn node_of<'a>(&'a self, sighting: &'a Sighting) -> Option<&'a str> {
-        sighting.node().or_else(|| self.roster.node_of_pod(sighting.pod()?))
-    }
-
-    fn health_of_writer(&self, sighting: &Sighting) -> Option<Health> {
-        self.roster.health_of_pod(sighting.origin.pod.as_ref()?)
-    }
-
-    /// Whether it ends the log of a pod that keeps crashing.
-    pub fn is_last_word(&self, sighting: &Sighting) -> bool {
-        (sighting.is_fatal || sighting.later_lines <= LAST_LINES)
-            && self.health_of_writer(sighting) == Some(Health::Crashing)
+        sighting.node().or_else(|| self.courses.roster.node_of_pod(sighting.pod()?))
     }
 
     pub fn course_of(&self, sighting: &Sighting) -> Course {
-        let Some(about) = &sighting.about else { return self.course_in_log(sighting) };
-        let quiet = sighting.span.zip(self.roster.now).map_or(0, |(it, now)| now.since(it.1));
-        let has_passed = self.roster.is_past(about) || quiet > QUIET_SECONDS_OF_EVENT;
-        if has_passed { Course::StoppedLongAgo } else { Course::GoesOn }
-    }
-
-    fn course_in_log(&self, sighting: &Sighting) -> Course {
-        let Sighting { later_lines, count, is_fatal, .. } = *sighting;
-        if self.is_last_word(sighting) {
-            return Course::GoesOn;
-        }
-        if is_fatal && self.health_of_writer(sighting) == Some(Health::Well) {
-            return Course::StoppedLongAgo;
-        }
-        let end = self.ends.get(&writer(&sighting.origin, sighting.unit));
-        let Some(((first, last), end)) = sighting.span.zip(end) else {
-            let usual_gap = sighting.lines / count.max(2).saturating_sub(1);
-            let has_passed =
-                later_lines >= QUIET_LINES_WITHOUT_TIMES.max(QUIET_INTERVALS as u64 * usual_gap);
-            return if has_passed && !is_fatal { Course::Stopped } else { Course::GoesOn };
-        };
-        let quiet = end.since(last);
-        let interval = last.since(first) / i32::try_from(count - 1).unwrap_or(i32::MAX).max(1);
-        let least = if is_fatal { QUIET_SECONDS_AFTER_RESTART } else { QUIET_SECONDS };
-        match () {
-            () if quiet <= least.max(QUIET_INTERVALS * interval) => Course::GoesOn,
-            () if quiet > LONG_AGO_SECONDS && (later_lines >= QUIET_LINES || self.sources > 1) => {
-                Course::StoppedLongAgo
-            }
-            () if later_lines >= QUIET_LINES => Course::Stopped,
-            () => Course::GoesOn,
-        }
+        self.courses.of(sighting, self.sources > 1)
     }
 
     /// Such as `on 3 of 3 control-plane nodes`; `None` where there is nothing to count.

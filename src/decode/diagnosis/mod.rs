@@ -9,6 +9,7 @@
 
 mod attribution;
 mod blame;
+mod course;
 mod draft;
 mod finding;
 mod fix;

@@ -6,7 +6,7 @@ use super::sighting::Sighting;
 use super::states::is_crash;
 use crate::catalog::steps;
 use crate::decode::blocks::resources::Kind;
-use crate::knowledge::programs::{KUBELET, Program, Serves};
+use crate::knowledge::programs::{KOPS, KUBELET, Program, Serves};
 use crate::knowledge::suspects;
 use crate::message::Role;
 
@@ -31,7 +31,14 @@ pub fn sentence(findings: &[Finding], ledger: &Ledger) -> Option<String> {
 
 fn lead(finding: &Finding, sighting: &Sighting, ledger: &Ledger) -> Option<(u32, String)> {
     let suspects = suspects::of(finding.fix.as_ref().map_or("", |fix| &fix.slug));
-    let log_of = |program: &Program| Some((program.stage, log_of(program, sighting, ledger)));
+    // A row of `kops validate` names the machine that it misses.
+    let missed = finding.chain.first().filter(|_| finding.program.as_deref() == Some(KOPS));
+    let missed = missed.and_then(|hop| hop.values.first());
+    let node = missed.map(String::as_str).or(sighting.node());
+    let log_of = |program: &Program| {
+        let rank = if missed.is_some() { u32::MAX - 1 } else { program.stage };
+        Some((rank, log_of(program, node, ledger)))
+    };
     match suspects[..] {
         [suspect] => return log_of(suspect),
         [first, ..] => return Some((first.stage, NETWORK_PLUGIN.into())),
@@ -53,13 +60,11 @@ fn lead(finding: &Finding, sighting: &Sighting, ledger: &Ledger) -> Option<(u32,
     }
 }
 
-fn log_of(suspect: &Program, sighting: &Sighting, ledger: &Ledger) -> String {
+fn log_of(suspect: &Program, node: Option<&str>, ledger: &Ledger) -> String {
     let Program { name, log, .. } = suspect;
     let node = match suspect.serves {
-        Serves::Node => sighting.node(),
-        _ if log.contains(CONTROL_PLANE_NODE) => {
-            sighting.node().filter(|node| ledger.is_control_plane(node))
-        }
+        Serves::Node => node,
+        _ if log.contains(CONTROL_PLANE_NODE) => node.filter(|node| ledger.is_control_plane(node)),
         _ => None,
     };
     let named = log.replace("the node", "<node>").replace(CONTROL_PLANE_NODE, "<node>");

@@ -31,7 +31,11 @@ pub fn of(
 }
 
 fn verdict(findings: &[Finding], ledger: &Ledger) -> Option<String> {
-    let best = findings.iter().map(|finding| finding.role).min()?;
+    let best = match ledger.sources {
+        1 => findings.iter().map(|finding| finding.role).min()?,
+        // An unknown error that explains nothing stands behind the consequences.
+        _ => findings.first()?.role,
+    };
     let is_command_line = ledger.nodes.is_empty()
         && findings.iter().all(|it| it.program.as_deref().is_none_or(|it| it == "kops"));
     match best {

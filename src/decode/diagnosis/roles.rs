@@ -4,17 +4,20 @@
 use std::cmp::Reverse;
 
 use super::blame::{self, Weighed, Weight};
+use super::course::{Course, LAST_LINES};
 use super::draft::Draft;
 use super::finding::Finding;
 use super::fix::Basis;
-use super::ledger::{Course, LAST_LINES, Ledger};
+use super::ledger::Ledger;
 use super::order::{Ranked, Tier};
 use crate::catalog::{Catalog, Retry};
-use crate::knowledge::programs::{OTHER, Program, Serves};
+use crate::knowledge::programs::{OTHER, Program, SYSTEMD, Serves};
 use crate::message::{Role, Severity};
 
 /// Only the strongest roots are tried as explanations.
 const MAX_EXPLAINING: usize = 50;
+/// An unknown error that is logged less often does not keep its program from working.
+const MIN_REPEATS: u64 = 3;
 
 /// Roots, then symptoms, then noise. Where only the command line speaks, the order stays.
 pub fn assign(catalog: &Catalog, ledger: &Ledger, ranked: Vec<Ranked>) -> Vec<Finding> {
@@ -27,11 +30,12 @@ pub fn assign(catalog: &Catalog, ledger: &Ledger, ranked: Vec<Ranked>) -> Vec<Fi
         }
         settle(&mut all);
     }
-    // A consequence that nothing here explains still has the best advice there is, but in a dump
-    // the roots lead.
+    // A consequence that nothing here explains still has the best advice there is.
+    let explaining = foldhash::HashSet::from_iter(all.iter().filter_map(|it| it.explained_by));
     all.sort_by_key(|it| {
-        let role = it.draft.finding.role;
-        (role == Role::Noise, it.explained_by.is_some(), ledger.sources > 1 && role != Role::Root)
+        let Finding { role, key, .. } = it.draft.finding;
+        let leads = it.weight > Weight::Consequence || explaining.contains(&key);
+        (role == Role::Noise, it.explained_by.is_some(), has_daemon && ledger.sources > 1 && !leads)
     });
     let keys: Vec<u64> = all.iter().take(MAX_EXPLAINING).map(|it| it.draft.finding.key).collect();
     let finish = |Weighed { draft: Draft { mut finding, .. }, explained_by, .. }| {
@@ -54,14 +58,18 @@ fn weigh<'a>(catalog: &Catalog, ledger: &Ledger, ranked: Ranked<'a>) -> Option<W
     let (error, has_fix) = (&draft.entry.error, draft.finding.fix.is_some());
     let is_known = (draft.basis.is_specific() && retry_of(&draft) != Some(Retry::Yes))
         || (draft.has_exact_hop() && tier >= Tier::Logged && has_fix);
-    let weight = weight_of(&draft, is_known);
+    // Beside the machines' own logs, `kops validate` only says that something is wrong.
+    let is_echo = !ledger.nodes.is_empty() && ledger.sources > 1 && draft.waits_for_cluster();
+    let weight = if is_echo { Weight::Consequence } else { weight_of(&draft, is_known) };
     let signed = error.causes.first().map(|it| &catalog.causes[it.hit.position].signature);
     let is_relayed = |it: &&Program| error.program.is_some_and(|printer| printer.needs(it));
     let relayed = signed.and_then(|it| it.program_at_fault()).filter(is_relayed);
     let at_fault = relayed.filter(|_| is_known).or(error.program);
     // A fault that no retry mends may be logged only once, but a state is there while it holds.
     let stays = is_known && retry_of(&draft) == Some(Retry::No) && draft.about().is_none();
-    let has_passed = draft.course > Course::GoesOn && !stays;
+    let would_repeat = weight == Weight::Consequence || (!has_fix && draft.later_lines > 0);
+    let has_passed =
+        (draft.course > Course::GoesOn && !stays) || (draft.is_outlived && would_repeat);
     let is_of_cluster = draft.daemon().is_some()
         || (error.program.is_none() && draft.entry.source.context.origin.is_on_machine);
     if is_of_cluster && (has_passed || (!is_known && is_stray(&draft, weight, ledger))) {
@@ -95,13 +103,26 @@ fn weight_of(draft: &Draft, is_known: bool) -> Weight {
 
 /// Whether an unknown error is one of those that every dump is full of.
 fn is_stray(draft: &Draft, weight: Weight, ledger: &Ledger) -> bool {
-    let is_unprofiled = draft.entry.error.program.is_none_or(|program| program.is(OTHER));
-    let is_passing = draft.most_in_one_log == 1 && draft.later_lines > LAST_LINES;
-    ledger.sources > 1
-        && weight != Weight::Consequence
-        && (draft.entry.error.program.is_none()
-            || draft.finding.severity == Severity::Info
-            || (weight < Weight::UnknownFatal && (is_unprofiled || is_passing)))
+    let (origin, found) = (&draft.entry.source.context.origin, draft.occurrence());
+    let (is_dump, ends_log) = (ledger.sources > 1, draft.later_lines <= LAST_LINES);
+    let is_unprofiled = |program: &Program| program.is(OTHER) || program.is(SYSTEMD);
+    match weight {
+        Weight::Consequence => false,
+        // sshd, cron and the applications count only by what a pod has died of.
+        _ if draft.entry.error.program.is_none_or(is_unprofiled) => {
+            let has_died = weight == Weight::UnknownFatal
+                && !draft.pods.is_empty()
+                && (draft.is_last_word || ends_log || found.frames.is_some());
+            (is_dump || origin.is_on_machine) && !has_died
+        }
+        _ if weight >= Weight::UnknownFatal => is_dump && draft.finding.severity == Severity::Info,
+        _ => {
+            // A line without a level may only mention an error.
+            let is_marked = found.level.is_some() || draft.finding.fix.is_some();
+            let counts = draft.most_in_one_log >= MIN_REPEATS || (is_marked && ends_log);
+            is_dump && (!counts || draft.finding.severity == Severity::Info)
+        }
+    }
 }
 
 /// The surest first, and of those the earliest in the order in which a cluster comes up.

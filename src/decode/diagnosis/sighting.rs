@@ -22,6 +22,8 @@ pub struct Sighting {
     /// From its first line to its last.
     pub lines: u64,
     pub span: Option<(Time, Time)>,
+    /// The last time in its source.
+    pub log_end: Option<Time>,
     pub unit: Option<&'static Program>,
     pub is_fatal: bool,
 }
@@ -36,6 +38,12 @@ impl Sighting {
 
     pub fn node(&self) -> Option<&str> {
         self.about.as_ref().map_or(&self.origin.node, |about| &about.subject.node).as_deref()
+    }
+
+    /// The seconds between two of its repeats.
+    pub fn interval(&self) -> i32 {
+        let gaps = i32::try_from(self.count.saturating_sub(1)).unwrap_or(i32::MAX).max(1);
+        self.span.map_or(0, |(first, last)| last.since(first) / gaps)
     }
 
     /// `other` is another wording of the same failure in the same source.
