@@ -22,13 +22,15 @@ pub fn read_paths(
     program: Option<&'static Program>,
     progress: &dyn Fn(Progress),
 ) -> Result<(Report, Vec<String>)> {
-    let decode = |source: Source| {
+    let decode = |mut source: Source| {
         let name = &source.name;
         let is_named = paths.iter().any(|path| path == Path::new(name));
         (is_named || Origin::is_worth_reading(name)).then_some(())?;
+        let first = source.next()?;
+        let name = &source.name;
         let origin = if name == STANDARD_INPUT { Origin::default() } else { Origin::of_file(name) };
         let mut session = Session::of(origin.told(program), decoder);
-        source.for_each(|piece| session.push(&piece));
+        [first].into_iter().chain(source).for_each(|piece| session.push(&piece));
         Some(session.finish())
     };
     let mut diagnosis = Diagnosis::new(&decoder.0);

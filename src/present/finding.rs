@@ -25,7 +25,7 @@ pub fn report(report: &Report) -> Vec<Block> {
         finding.role == Role::Noise && (is_dump || (is_of_cluster(finding) && findings.len() > 1))
     };
     let apart = findings.iter().enumerate().filter(|(_, it)| it.symptom_of.is_none());
-    let (minor, mut paged): (Vec<_>, Vec<_>) = apart.partition(|(_, it)| is_minor(it));
+    let (mut minor, mut paged): (Vec<_>, Vec<_>) = apart.partition(|(_, it)| is_minor(it));
     let roots = findings.iter().filter(|finding| finding.role == Role::Root).count();
     let pages = if is_dump { roots.clamp(1, MAX_PAGES) } else { usize::MAX };
     let further = paged.split_off(pages.min(paged.len()));
@@ -53,6 +53,8 @@ pub fn report(report: &Report) -> Vec<Block> {
         let symptoms = findings.iter().filter(|other| other.symptom_of == Some(position));
         blocks.extend(listed("Consequences", &Vec::from_iter(symptoms), MAX_LISTED));
     }
+    // What the cluster's own programs said matters more than what sshd did.
+    minor.sort_by_key(|(_, finding)| finding.program.is_none());
     let [further, minor] = [further, minor].map(|it| Vec::from_iter(it.into_iter().map(|it| it.1)));
     blocks.extend(listed("Also failing", &further, MAX_LISTED));
     let most = if is_dump { MAX_LISTED_NOISE } else { MAX_LISTED };

@@ -109,7 +109,8 @@ impl Courses {
         if self.is_last_word(sighting) {
             return Course::GoesOn;
         }
-        if is_fatal && self.health_of_writer(sighting) == Some(Health::Well) {
+        let has_recovered = is_fatal && self.health_of_writer(sighting) == Some(Health::Well);
+        if has_recovered || (is_dump && sighting.is_overcome) {
             return Course::StoppedLongAgo;
         }
         let Some(((_, last), end)) = sighting.span.zip(self.ends.get(&writer(origin, unit))) else {

@@ -98,20 +98,29 @@ impl<'a> Drafter<'a> {
             [&entry].into_iter().chain(others).flat_map(|it| &it.sightings).collect();
         let is_current =
             |it: &&Sighting| course > Course::GoesOn || self.ledger.course_of(it) == course;
-        let current = Vec::from_iter(sightings.iter().copied().filter(is_current));
+        let mut current = Vec::from_iter(sightings.iter().copied().filter(is_current));
+        let (mut finding, basis) = self.finding(entry);
+        let courses = &self.ledger.courses;
+        let is_outlived = current.iter().all(|it| courses.is_outlived(it));
+        if basis == Basis::Consequence && !is_outlived {
+            current.retain(|it| !courses.is_outlived(it));
+        }
         let nodes = current.iter().filter_map(|it| self.ledger.node_of(it)).collect();
         let pods = current.iter().filter_map(|it| it.pod()).collect();
         let mut times = Times::default();
         entries.iter().flat_map(|it| &it.times.0).for_each(|time| times.add(*time));
-        let (mut finding, basis) = self.finding(entry);
+
         (finding.places, finding.count) = places_of(&sightings);
         (finding.spread, finding.times) = (self.ledger.spread(&nodes), times.0);
         let later_lines = sightings.iter().map(|it| it.later_lines).min()?;
-        let subjects = current.iter().filter_map(|it| Some(it.about.as_ref()?.subject.to_string()));
+        let subjects = current.iter().filter_map(|it| match &it.about {
+            Some(about) => Some(about.subject.to_string()),
+            None => it.pod().filter(|_| finding.program.is_none()).map(|pod| format!("pod {pod}")),
+        });
         finding.subjects = Vec::from_iter(BTreeSet::from_iter(subjects));
         let is_last_word = finding.severity >= Severity::Error
-            && current.iter().any(|it| self.ledger.courses.is_last_word(it));
-        let is_outlived = current.iter().all(|it| self.ledger.courses.is_outlived(it));
+            && current.iter().any(|it| courses.is_last_word(it));
+
         let most_in_one_log = sightings.iter().map(|it| it.count).max()?;
         Some(Draft {
             entry,

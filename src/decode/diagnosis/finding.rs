@@ -77,7 +77,7 @@ pub struct Finding {
     /// Such as `on 3 of 3 control-plane nodes`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) spread: Option<String>,
-    /// The pods or nodes that are in this state, such as `pod shop/web-1`.
+    /// The pods or nodes in this state, or the applications' pods that logged it.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) subjects: Vec<String>,
     /// The first, the last, and a sample of those between.

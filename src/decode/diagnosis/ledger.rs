@@ -69,6 +69,9 @@ impl Ledger {
             self.note_node(node.clone(), origin.program.is_some_and(|it| it.is_control_plane));
         }
         for (error, folded) in found {
+            let is_overcome = source.context.successes.iter().any(|(own, line)| {
+                own.is_daemon() && error.program == Some(own) && *line > folded.last_line
+            });
             let sighting = Sighting {
                 origin: origin.clone(),
                 about: None,
@@ -80,6 +83,7 @@ impl Ledger {
                 log_end: source.context.last_time(folded.first.unit),
                 unit: folded.first.unit,
                 is_fatal: folded.first.is_fatal(),
+                is_overcome,
             };
             let (key, source, sightings) =
                 (key_of(catalog, &error), source.clone(), vec![sighting]);
@@ -115,6 +119,7 @@ impl Ledger {
                 log_end: None,
                 unit: None,
                 is_fatal: false,
+                is_overcome: false,
             };
             let (source, times) = (source.clone(), Times(Vec::from_iter(state.time)));
             let (last_line, sightings) = (state.line, vec![sighting]);

@@ -66,7 +66,10 @@ fn weigh<'a>(catalog: &Catalog, ledger: &Ledger, ranked: Ranked<'a>) -> Option<W
     let relayed = signed.and_then(|it| it.program_at_fault()).filter(is_relayed);
     let at_fault = relayed.filter(|_| is_known).or(error.program);
     // A fault that no retry mends may be logged only once, but a state is there while it holds.
-    let stays = is_known && retry_of(&draft) == Some(Retry::No) && draft.about().is_none();
+    let stays = is_known
+        && retry_of(&draft) == Some(Retry::No)
+        && draft.about().is_none()
+        && !draft.entry.sightings.iter().all(|it| it.is_overcome);
     let would_repeat = weight == Weight::Consequence || (!has_fix && draft.later_lines > 0);
     let has_passed =
         (draft.course > Course::GoesOn && !stays) || (draft.is_outlived && would_repeat);

@@ -26,6 +26,8 @@ pub struct Sighting {
     pub log_end: Option<Time>,
     pub unit: Option<&'static Program>,
     pub is_fatal: bool,
+    /// Its program went on to say that it had succeeded.
+    pub is_overcome: bool,
 }
 
 impl Sighting {
@@ -55,6 +57,7 @@ impl Sighting {
         let spans = self.span.into_iter().chain(other.span);
         self.span = spans.reduce(|a, b| (a.0.earlier(b.0), a.1.later(b.1)));
         self.is_fatal |= other.is_fatal;
+        self.is_overcome &= other.is_overcome;
     }
 }
 
