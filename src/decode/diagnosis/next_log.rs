@@ -34,7 +34,7 @@ fn lead(finding: &Finding, sighting: &Sighting, ledger: &Ledger) -> Option<(u32,
     // A row of `kops validate` names the machine that it misses.
     let missed = finding.chain.first().filter(|_| finding.program.as_deref() == Some(KOPS));
     let missed = missed.and_then(|hop| hop.values.first());
-    let node = missed.map(String::as_str).or(sighting.node());
+    let node = missed.map(|name| name.trim_matches('"')).or(sighting.node());
     let log_of = |program: &Program| {
         let rank = if missed.is_some() { u32::MAX - 1 } else { program.stage };
         Some((rank, log_of(program, node, ledger)))
