@@ -26,7 +26,7 @@ fn failing(text: &str) -> String {
 
 fn healthy() -> Machine {
     let machine = Machine::new();
-    let logs = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/dump/node");
+    let logs = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/healthy-node");
     for log in logs.read_dir().unwrap().map(Result::unwrap) {
         for node in WORKERS.iter().chain(&CONTROL_PLANE) {
             let name = format!("dump/{node}/{}", log.file_name().display());
@@ -73,7 +73,7 @@ fn a_healthy_boot_has_nothing_wrong() {
 #[test]
 fn two_unrelated_faults_are_both_roots_despite_the_noise_in_their_files() {
     let machine = healthy();
-    let noise = include_str!("../fixtures/dump/node/kubelet.log");
+    let noise = include_str!("../fixtures/healthy-node/kubelet.log");
     machine.write("dump/i-0a1/kubelet.log", noise.to_owned() + &failing(BAD_FLAG));
     machine.write("dump/i-0c2/kube-apiserver.log", failing(BAD_GATE));
     assert_verdicts(
@@ -130,7 +130,7 @@ fn a_fault_in_a_rotated_log_has_passed_if_the_next_goes_on_without_it() {
 #[test]
 fn a_line_that_the_journal_repeats_counts_once_in_a_copy_of_var_log() {
     let machine = Machine::new();
-    let chatter = include_str!("../fixtures/dump/node/journal.log");
+    let chatter = include_str!("../fixtures/healthy-node/journal.log");
     let repeat = |line| format!("Mar  2 10:12:00 i-0c1 kube-apiserver[77]: {line}\n");
     let repeats = String::from_iter(failing(BAD_GATE).lines().map(repeat));
     machine.write("dump/var/log/syslog", chatter.to_owned() + &repeats);
@@ -169,8 +169,8 @@ fn a_crash_loop_is_a_symptom_of_the_last_words_of_its_own_pod() {
     let machine = healthy();
     let write =
         |name: &str, text: &str| machine.write(&format!("dump/cluster-info/shop/{name}"), text);
-    write("pods.yaml", include_str!("../fixtures/dump/resources/pods.yaml"));
-    write("events.yaml", include_str!("../fixtures/dump/resources/events.yaml"));
+    write("pods.yaml", include_str!("../fixtures/resources/pods.yaml"));
+    write("events.yaml", include_str!("../fixtures/resources/events.yaml"));
     write("web-6f7d8c9b5-x7k2p/web.previous.log", "panic: no price list\n");
     write("cart-0/cart.previous.log", "panic: long ago\n");
     machine.write("dump/i-0b2/kubelet.log", failing(BAD_FLAG));

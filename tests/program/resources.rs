@@ -25,7 +25,7 @@ fn assert_findings(text: &str, beginnings: &[&str]) {
 #[test]
 fn yaml_with_folded_messages() {
     assert_findings(
-        include_str!("../fixtures/dump/resources/pods.yaml"),
+        include_str!("../fixtures/resources/pods.yaml"),
         &[
             "64 root pod shop/report-0: Unschedulable: 0/2 nodes are available: 2 Insufficient memory.",
             "36 symptom pod shop/web-6f7d8c9b5-x7k2p on i-0a1, container web: CrashLoopBackOff",
@@ -36,7 +36,7 @@ fn yaml_with_folded_messages() {
 #[test]
 fn descriptions_without_the_events_that_a_pod_has_left_behind() {
     assert_findings(
-        include_str!("../fixtures/dump/resources/describe.txt"),
+        include_str!("../fixtures/resources/describe.txt"),
         &[
             "10 root pod shop/web-0 on i-0a1, container web: CrashLoopBackOff: it last ended as OOM",
             "33 symptom node i-0b2: NotReady",
@@ -48,7 +48,7 @@ fn descriptions_without_the_events_that_a_pod_has_left_behind() {
 #[test]
 fn one_stream_of_json_and_logs() {
     assert_findings(
-        include_str!("../fixtures/dump/resources/cluster-info.txt"),
+        include_str!("../fixtures/resources/cluster-info.txt"),
         &[
             "14 root node i-0a1: DiskPressure",
             "55 root the price list is invalid",
