@@ -1,46 +1,39 @@
 #!/usr/bin/env python3
-"""Measure the release build, whole process, beside ripgrep and fzf. See docs/performance.md."""
+"""Measure the release build beside ripgrep, fzf and lnav. See docs/performance.md."""
 
 import argparse
 import json
 import os
 import re
-import shlex
 import shutil
 import statistics
 import subprocess
 import tempfile
 import time
+import zlib
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from shlex import join, quote
 from typing import Any
 
+from inputs import THREE_HOPS, daemon_logs, kops_run, logs_in, repeated, write_dump
 from terminal import Browser
+from timing import compare, measure
 
-KOPSDEX = str(Path(__file__).resolve().parent.parent / "target/release/kopsdex")
-THREE_HOPS = (
-    "Error: error running tasks: deadline exceeded executing task IAMRole/nodes.example.com. "
-    "Example error: error creating IAMRole: operation error IAM: CreateRole, https response error "
-    "StatusCode: 403, api error AccessDenied: User: arn:aws:iam::111122223333:user/op is not "
-    "authorized to perform: iam:CreateRole"
-)
-SEARCHES = [
-    "user data",
-    "error creating subnet",
-    "#aws 'vpc !ipv6",
-    "rllupd",
-    "certificate expired",
-]
-DOWN, BACKSPACE, ESCAPE = "\x1b[B", "\x7f", "\x1b"
+BUILT = Path(__file__).resolve().parent.parent / "target/release/kopsdex"
+KOPSDEX = os.environ.get("KOPSDEX_BIN", str(BUILT))
+SEARCHES = ["user data", "nodes not joining", "#aws 'vpc !ipv6", "state stroe", "VpcLimitExceeded"]
+UP, DOWN, BACKSPACE, ESCAPE = "\x1b[A", "\x1b[B", "\x7f", "\x1b"
+MB = 1_000_000
 
 
 @dataclass(frozen=True)
 class Setting:
-    source: Path
     clone: Path
     version: str
     log: str
+    daemon_logs: dict[str, str]
     scratch: Path
 
 
@@ -52,114 +45,103 @@ def exported() -> list[dict[str, Any]]:
     return [json.loads(line) for line in kopsdex("export").split("\n") if line]
 
 
-def compare(
-    setting: Setting,
-    name: str,
-    ours: list[str],
-    theirs: list[str],
-    runs: int,
-    their_input: Path | None = None,
-) -> None:
-    """Alternates between the two, so that both meet the same noise."""
-    report = setting.scratch / "times.json"
-    redirect = f" < {shlex.quote(str(their_input))}" if their_input else ""
-    commands = [shlex.join([KOPSDEX, *ours]), shlex.join(theirs) + redirect]
-    times: list[list[float]] = [[], []]
-    for _ in range(5):
-        options = ["--warmup=1", f"--runs={runs}", "--output=pipe", f"--export-json={report}"]
-        subprocess.run(["hyperfine", *options, *commands], check=True, capture_output=True)
-        for gathered, result in zip(times, json.loads(report.read_text())["results"], strict=True):
-            gathered += result["times"]
-    own, other = (1000 * statistics.median(gathered) for gathered in times)
-    print(f"{name}: {own:.1f} ms, {theirs[0]} {other:.1f} ms, ratio {own / other:.2f}")
-
-
-def measure(name: str, arguments: list[str], pieces: Iterable[bytes] = ()) -> None:
-    with tempfile.NamedTemporaryFile("r") as usage:
-        command = [
-            "time",
-            "--quiet",
-            "--format=%e s, %M KB",
-            f"--output={usage.name}",
-            KOPSDEX,
-            *arguments,
-        ]
-        process = subprocess.Popen(
-            command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-        )
-        assert process.stdin
-        process.stdin.writelines(pieces)
-        process.stdin.close()
-        print(f"{name}: exit {process.wait()}, {usage.read().strip()}")
-
-
-def repeated(piece: Callable[[int], str], size: int) -> Iterator[bytes]:
-    turn = 0
-    while size > 0:
-        text = piece(turn).encode()
-        yield text
-        turn, size = turn + 1, size - len(text)
-
-
 def varied_log(setting: Setting, size: int) -> Iterator[bytes]:
     return repeated(lambda turn: setting.log.replace("example", f"shop{turn}"), size)
 
 
+def grep_messages(setting: Setting, path: Path) -> str:
+    """ripgrep with each message's longest literal."""
+    verb = r"%[-+# 0-9.\[\]*]*[a-zA-Z]|\n"
+    longest = {max(re.split(verb, record["errorMessage"]), key=len) for record in exported()}
+    literals = setting.scratch / "literals"
+    literals.write_text("\n".join(sorted(literal for literal in longest if len(literal) >= 8)))
+    return join(["rg", "-cF", "-f", str(literals), str(path)])
+
+
+def a_dump(setting: Setting) -> Path:
+    folder = setting.scratch / "dump"
+    if not folder.exists():
+        write_dump(folder, setting.daemon_logs, nodes=100, bytes_a_node=5_400_000)
+    return folder
+
+
 def index(setting: Setting) -> None:
-    measure("index from a clone", ["index", setting.version, "--from", str(setting.clone)])
-    size = sum(file.stat().st_size for file in setting.scratch.glob("home/indexes/*"))
-    print(f"index size: {size / 1e6:.1f} MB")
+    measure("index", [KOPSDEX, "index", setting.version, "--from", str(setting.clone)])
 
 
 def explain(setting: Setting) -> None:
-    grep = ["rg", "-nF", "-tgo", "--glob=!vendor", "error creating IAMRole", str(setting.source)]
-    compare(setting, "explain one error", ["explain", THREE_HOPS], grep, 30)
+    source = setting.scratch / "source"
+    source.mkdir()
+    git = ["git", "-C", str(setting.clone)]
+    names = subprocess.check_output([*git, "ls-tree", "--name-only", setting.version], text=True)
+    archive = [*git, "archive", setting.version, *set(names.split()) - {"vendor"}]
+    subprocess.run(f"{join(archive)} | tar -x -C {quote(str(source))}", shell=True, check=True)
+    ours = join([KOPSDEX, "explain", THREE_HOPS])
+    grep = join(["rg", "-nF", "-tgo", "error creating IAMRole", str(source)])
+    compare("explain one error", ours, grep, 30)
+    # Stored as `sync` would store them.
+    body = "\n".join(map(json.dumps, exported()[:5000])).encode()
+    header = {"formatVersion": 1, "datasetVersion": "1", "syncedAt": 0, "crc32": zlib.crc32(body)}
+    synced = setting.scratch / "home/errlookup.jsonl"
+    synced.write_bytes(json.dumps(header).encode() + b"\n" + body)
+    compare("the same with 5,000 synced records", ours, grep, 30)
+    synced.unlink()
 
 
 def search(setting: Setting) -> None:
     rows = setting.scratch / "rows"
     rows.write_text(kopsdex("search"))
-    compare(
-        setting, "search", ["search", "user data"], ["fzf", "-f", "user data"], 30, their_input=rows
-    )
+    fzf = f"fzf -f 'user data' < {quote(str(rows))}"
+    compare("search", join([KOPSDEX, "search", "user data"]), fzf, 30)
 
 
 def large_log(setting: Setting) -> None:
-    log, literals = setting.scratch / "large.log", setting.scratch / "literals"
-    log.write_bytes(b"".join(varied_log(setting, 100_000_000)))
-    messages = (record["errorMessage"] for record in exported())
-    longest = {
-        max(re.split(r"%[-+# 0-9.\[\]*]*[a-zA-Z]|\n", message), key=len) for message in messages
-    }
-    literals.write_text("\n".join(sorted(literal for literal in longest if len(literal) >= 8)))
-    compare(
-        setting,
-        "explain 100 MB",
-        ["explain", "--file", str(log)],
-        ["rg", "-cF", "-f", str(literals), str(log)],
-        2,
-    )
+    log = setting.scratch / "large.log"
+    log.write_bytes(b"".join(varied_log(setting, 100 * MB)))
+    ours = join([KOPSDEX, "explain", "--file", str(log)])
+    compare("explain 100 MB", ours, grep_messages(setting, log), 2)
 
 
 def dump(setting: Setting) -> None:
-    """500 nodes with 40 logs each, as a folder and as archives."""
-    folder = setting.scratch / "dump"
-    for node in range(500):
-        (folder / f"i-{node}").mkdir(parents=True)
-        for number in range(40):
-            text = setting.log[-10_000:].replace("example", f"shop{node}-{number}")
-            (folder / f"i-{node}/{number}.log").write_text(text)
-    archives = [shutil.make_archive(str(folder), kind, folder) for kind in ("gztar", "zip")]
-    for path in (str(folder), *archives):
-        measure(f"20,000 files in {Path(path).name}", ["explain", "--file", path])
+    folder = a_dump(setting)
+    ours = [KOPSDEX, "explain", "--file", str(folder)]
+    size = sum(file.stat().st_size for file in folder.rglob("*.log")) // MB
+    measure(f"a dump of 100 nodes and {size} MB", ours)
+    compare("the same", join(ours), grep_messages(setting, folder), 1)
+    for nodes in (100, 1000):
+        small = setting.scratch / f"dump-{nodes}"
+        write_dump(small, setting.daemon_logs, nodes, bytes_a_node=1)
+        measure(f"{nodes} nodes with each log once", [KOPSDEX, "explain", "--file", str(small)])
+        shutil.rmtree(small)
 
 
-def memory(setting: Setting) -> None:
-    measure("1 GB of the log", ["explain"], varied_log(setting, 1_000_000_000))
-    distinct = repeated(
-        lambda turn: THREE_HOPS.replace("example", f"shop{turn}") + "\n", 1_000_000_000
-    )
-    measure("1 GB of distinct errors", ["explain"], distinct)
+def lnav(setting: Setting) -> None:
+    folder = a_dump(setting)
+    count = ";SELECT count(*) FROM all_logs WHERE log_level >= 'error'"
+    theirs = ["env", f"HOME={setting.scratch}", "lnav", "-n", "-r", "-c", count, str(folder)]
+    own = measure("the dump", [KOPSDEX, "explain", "--file", str(folder)])
+    print(f"ratio {own / measure('lnav', theirs):.2f}")
+
+
+def stream(setting: Setting) -> None:
+    log = setting.scratch / "stream.log"
+    distinct = repeated(lambda turn: THREE_HOPS.replace("example", f"shop{turn}") + "\n", 1000 * MB)
+    seconds = []
+    for name, pieces in (("the log", varied_log(setting, 1000 * MB)), ("distinct errors", distinct)):
+        with log.open("wb") as file:
+            file.writelines(pieces)
+        seconds.append(measure(f"1 GB of {name}", [KOPSDEX, "explain", "--file", str(log)]))
+    log.unlink()
+    print(f"ratio {seconds[1] / seconds[0]:.1f}")
+
+
+def wrapper(setting: Setting) -> None:
+    log = setting.scratch / "output.log"
+    log.write_bytes(b"".join(varied_log(setting, 100 * MB)))
+    for name, script in (("output", 'cat "$0"'), ("errors, then a failure", 'cat "$0" >&2; exit 1')):
+        command = join(["sh", "-c", script, str(log)])
+        ours = f"{quote(KOPSDEX)} run -- {command} 2>&1"
+        compare(f"100 MB of {name} through run", ours, f"{command} 2>&1 | cat", 2)
 
 
 def hard_input(_: Setting) -> None:
@@ -169,6 +151,10 @@ def hard_input(_: Setting) -> None:
         "one template, nested": lambda size: repeated(
             lambda _: "error running tasks: " * 10_000, size
         ),
+        "one aggregate": lambda size: [
+            b"Error: [",
+            *repeated(lambda turn: f"spec.subnets[{turn}].cidr: Required value, ", size),
+        ],
         "random bytes": lambda size: [os.urandom(size)],
         "wide, combining, escape and bidi": lambda size: repeated(
             lambda _: "Error: 世e\u0301\u202e\x1b[31m" * 9 + "\n", size
@@ -176,10 +162,10 @@ def hard_input(_: Setting) -> None:
     }
     for name, make in inputs.items():
         for megabytes in (10, 50):
-            measure(f"{megabytes} MB, {name}", ["explain"], make(megabytes * 1_000_000))
+            measure(f"{megabytes} MB, {name}", [KOPSDEX, "explain"], make(megabytes * 1_000_000))
 
 
-def time_frames(setting: Setting, name: str) -> None:
+def time_frames(setting: Setting) -> None:
     browser = Browser([KOPSDEX])
     time.sleep(1)
     keys = [
@@ -196,10 +182,10 @@ def time_frames(setting: Setting, name: str) -> None:
         ("50-line paste", pastes),
     ):
         median, p99 = statistics.median(times), statistics.quantiles(times, n=100)[98]
-        print(f"{name}{kind} to frame: median {median:.1f} ms, p99 {p99:.1f} ms")
+        print(f"{kind} to frame: median {median:.1f} ms, p99 {p99:.1f} ms")
     before = browser.cpu_ms()
     time.sleep(5)
-    print(f"{name}idle for 5 s: {browser.cpu_ms() - before:.2f} ms of CPU")
+    print(f"idle for 5 s: {browser.cpu_ms() - before:.2f} ms of CPU")
     browser.close()
 
 
@@ -211,53 +197,30 @@ def frames(setting: Setting) -> None:
         browser.close()
     median = statistics.median(starts)
     print(f"start to first frame: median {median:.1f} ms, worst {max(starts):.1f} ms")
-    time_frames(setting, "")
-
-
-def tenfold(setting: Setting) -> None:
-    """Ten copies of the records, each with wording of its own."""
-    records = exported()
-    copies = (
-        {
-            "errorMessage": f"{word} {record['errorMessage']}",
-            **{key: record[key] for key in ("filePath", "lineNumber", "tags")},
-        }
-        for word in ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine"]
-        for record in records
-    )
-    extra = setting.scratch / "home/records/copies.jsonl"
-    extra.parent.mkdir()
-    extra.write_text("\n".join(map(json.dumps, copies)))
-    time_frames(setting, f"{10 * len(records)} records, ")
-    extra.unlink()
+    time_frames(setting)
+    browser = Browser([KOPSDEX, str(a_dump(setting))])
+    time.sleep(10)
+    times = [browser.time_input(key) for key in 20 * ([DOWN] * 5 + [UP] * 5)]
+    median, p99 = statistics.median(times), statistics.quantiles(times, n=100)[98]
+    print(f"key to frame on a dump: median {median:.1f} ms, p99 {p99:.1f} ms")
+    browser.close()
 
 
 def main() -> None:
-    benchmarks = {
-        work.__name__: work
-        for work in (index, explain, search, large_log, dump, frames, tenfold, memory, hard_input)
-    }
+    works = (index, explain, search, large_log, dump, lnav, stream, wrapper, frames, hard_input)
+    benchmarks = {work.__name__: work for work in works}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--source", type=Path, required=True, help="a kops work tree at --version")
-    parser.add_argument("--clone", type=Path, help="a kops git clone (default: --source)")
+    parser.add_argument("clone", type=Path, help="a kops git clone")
     parser.add_argument("--version", default="v1.36.2")
-    parser.add_argument(
-        "--log",
-        type=Path,
-        required=True,
-        help="a failed run at -v=4 whose cluster name holds 'example'",
-    )
+    parser.add_argument("--log", type=Path, help="a run of kops whose cluster name holds 'example'")
+    parser.add_argument("--logs", type=Path, help="a folder of a node's logs, for the dump")
     parser.add_argument("--only", nargs="+", choices=benchmarks, default=list(benchmarks))
     given = parser.parse_args()
+    log = given.log.read_text() if given.log else kops_run()
+    logs = logs_in(given.logs) if given.logs else daemon_logs()
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["KOPSDEX_HOME"] = f"{scratch}/home"
-        setting = Setting(
-            given.source,
-            given.clone or given.source,
-            given.version,
-            given.log.read_text(),
-            Path(scratch),
-        )
+        setting = Setting(given.clone, given.version, log, logs, Path(scratch))
         kopsdex("index", setting.version, "--from", str(setting.clone))
         for name in given.only:
             benchmarks[name](setting)

@@ -64,7 +64,8 @@ pub fn restore_ascii(text: &str) -> Cow<'_, str> {
 pub fn without_entities(text: &str) -> Cow<'_, str> {
     const ENTITIES: [(&str, &str); 5] =
         [("&gt;", ">"), ("&lt;", "<"), ("&quot;", "\""), ("&#39;", "'"), ("&amp;", "&")];
-    let present = ENTITIES.iter().take(if text.contains('&') { ENTITIES.len() } else { 0 });
+    let has_ampersand = memchr::memchr(b'&', text.as_bytes()).is_some();
+    let present = ENTITIES.iter().filter(|(entity, _)| has_ampersand && text.contains(entity));
     present.fold(text.into(), |text, (entity, plain)| text.replace(entity, plain).into())
 }
 

@@ -9,7 +9,7 @@ use super::columns::Column;
 use super::steps::Values;
 use super::table::{Row, Text};
 use super::{literals, regexes};
-use crate::knowledge::programs::Program;
+use crate::knowledge::programs::{OTHER, Program};
 
 pub struct Signature {
     pub pattern: Text,
@@ -74,6 +74,7 @@ impl Signature {
             Printer::Known(program) if is_named(program) || program.guests().any(is_named) => {
                 Some(Fit::Named)
             }
+            Printer::SomeDaemon if self.programs().any(|name| name == OTHER) => Some(Fit::General),
             _ if self.needs_program => None,
             Printer::Known(program) => {
                 (program.is_daemon() && self.is_for_daemons()).then_some(Fit::Relayed)

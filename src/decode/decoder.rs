@@ -3,27 +3,31 @@
 use std::sync::Arc;
 
 use super::diagnosis;
+use super::intake::Dull;
 use super::lines::{Cleaner, RawLine};
 use super::matching::Matcher;
 use crate::catalog::{Catalog, Printer};
 use crate::knowledge::programs::Program;
 
-pub struct Decoder(pub(super) Matcher);
+pub struct Decoder {
+    pub(super) matcher: Matcher,
+    pub(super) dull: Dull,
+}
 
 impl Decoder {
     pub fn new(catalog: Arc<Catalog>) -> Self {
-        Self(Matcher::new(catalog))
+        Self { matcher: Matcher::new(catalog), dull: Dull::default() }
     }
 
     pub fn catalog(&self) -> &Arc<Catalog> {
-        &self.0.catalog
+        &self.matcher.catalog
     }
 
     /// The slug of the cause that wins `text`, if the first of `programs` printed it.
     pub fn winner_of(&self, text: &str, programs: &[String]) -> Option<String> {
         let named = |name: &String| Program::all().iter().find(|program| program.is(name));
         let printer = programs.first().and_then(named).map_or(Printer::Unknown, Printer::Known);
-        let hits = self.0.hits_in(&message_of(text), &[]).causes;
+        let hits = self.matcher.hits_in(&message_of(text), &[]).causes;
         let best =
             diagnosis::ranked_causes(self.catalog(), hits.iter(), printer).into_iter().next()?;
         Some(self.catalog().causes[best.hit.position].slug.to_string())
@@ -31,7 +35,7 @@ impl Decoder {
 
     /// Does now what the first texts would otherwise wait for.
     pub fn warm_up(&self) {
-        self.0.warm_up();
+        self.matcher.warm_up();
     }
 }
 

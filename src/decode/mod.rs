@@ -10,9 +10,11 @@ mod blocks;
 mod decoder;
 mod diagnosis;
 mod examples;
+mod intake;
 mod lines;
 mod matching;
 mod paths;
+mod recall;
 mod session;
 #[cfg(test)]
 mod tests;

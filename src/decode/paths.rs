@@ -33,7 +33,7 @@ pub fn read_paths(
         [first].into_iter().chain(source).for_each(|piece| session.push(&piece));
         Some(session.finish())
     };
-    let mut diagnosis = Diagnosis::new(&decoder.0);
+    let mut diagnosis = Diagnosis::new(&decoder.matcher);
     let workers = std::thread::available_parallelism().unwrap_or(NonZero::<usize>::MIN);
     let reading = Reading { paths, standard_input, workers, progress };
     let summary =

@@ -1,24 +1,23 @@
 //! Decodes one source as it arrives; a report can be had at any moment.
 
-use rayon::prelude::*;
-
-use super::blocks::{Block, Gatherer, Origin, Part, Parts};
+use super::blocks::Origin;
 use super::decoder::Decoder;
 use super::diagnosis::{Diagnosis, Report, SourceFindings, Tally};
-use super::lines::{Cleaner, Line, LineSplitter, RawLine};
-use super::matching::{self, Matcher, Occurrence};
+use super::intake::Intake;
+use super::lines::LineSplitter;
+use super::matching::Matcher;
+use super::recall::Recall;
 
-/// A smaller piece is decoded sooner than a thread pool is started.
-const MIN_PARALLEL_BYTES: usize = 32 * 1024;
+/// Fewer are decoded sooner than they are handed to another thread.
+const MIN_PARALLEL_BLOCKS: usize = 1024;
 
 #[derive(Clone)]
 pub struct Session<'a> {
     matcher: &'a Matcher,
     splitter: LineSplitter,
-    cleaner: Cleaner,
-    gatherer: Gatherer,
+    intake: Intake<'a>,
+    recall: Recall,
     tally: Tally,
-    parts: Parts,
     /// Of the resources, and of the logs that have ended.
     diagnosis: Diagnosis<'a>,
 }
@@ -39,13 +38,12 @@ impl<'a> Session<'a> {
 
     pub fn of(origin: Origin, decoder: &'a Decoder) -> Self {
         Self {
-            matcher: &decoder.0,
+            matcher: &decoder.matcher,
             splitter: LineSplitter::default(),
-            cleaner: Cleaner::default(),
-            parts: Parts::new(origin.clone()),
-            diagnosis: Diagnosis::new(&decoder.0),
-            gatherer: Gatherer::new(origin),
+            intake: Intake::new(&decoder.matcher, &decoder.dull, origin),
+            recall: Recall::default(),
             tally: Tally::default(),
+            diagnosis: Diagnosis::new(&decoder.matcher),
         }
     }
 
@@ -56,48 +54,37 @@ impl<'a> Session<'a> {
 
     /// The command line that printed the text, which names the cluster and the subcommand.
     pub fn note_command(&mut self, command: &str) {
-        self.gatherer.context.note_command(command);
+        self.intake.gatherer.context.note_command(command);
     }
 
     pub fn push(&mut self, text: &str) {
-        let Self { matcher, splitter, cleaner, gatherer, tally, parts, .. } = self;
-        let mut gather = |gatherer: &mut Gatherer| {
-            splitter.push(text, |raw| take(matcher, raw, cleaner, gatherer, parts));
-        };
-        if text.len() < MIN_PARALLEL_BYTES {
-            gather(gatherer);
-            return self.decode_ended_blocks();
+        let Self { matcher, splitter, intake, recall, tally, .. } = self;
+        // Many blocks wait, to be decoded while the next piece's are gathered.
+        let earlier = std::mem::take(&mut intake.gatherer.ended_blocks);
+        let mut gather = || splitter.push(text, |raw| intake.take(raw));
+        if earlier.is_empty() {
+            gather();
+        } else {
+            rayon::join(gather, || recall.add(matcher, earlier, tally));
         }
-        // The last piece's blocks are decoded while this one's are gathered.
-        let earlier = std::mem::take(&mut gatherer.ended_blocks);
-        rayon::join(
-            || gather(gatherer),
-            || {
-                let decoded: Vec<_> =
-                    earlier.into_par_iter().map(|it| decode(matcher, it)).collect();
-                decoded.into_iter().flatten().for_each(|occurrence| tally.add(occurrence));
-            },
-        );
         self.settle_parts();
+        let blocks = &mut self.intake.gatherer.ended_blocks;
+        if blocks.len() < MIN_PARALLEL_BLOCKS {
+            self.recall.add(self.matcher, std::mem::take(blocks), &mut self.tally);
+        }
     }
 
     /// The tally so far is that of the first log that has ended.
     fn settle_parts(&mut self) {
-        for log in self.parts.ended.drain(..) {
-            let mut tally = std::mem::take(&mut self.tally);
-            let found = log.ended_blocks.into_iter().flat_map(|it| decode(self.matcher, it));
-            found.for_each(|occurrence| tally.add(occurrence));
+        let parts = &mut self.intake.parts;
+        for log in parts.ended.drain(..) {
+            let (mut recall, mut tally) = (std::mem::take(&mut self.recall), std::mem::take(&mut self.tally));
+            recall.add(self.matcher, log.ended_blocks, &mut tally);
+            recall.finish(self.matcher, &mut tally);
             self.diagnosis.add(SourceFindings::new(self.matcher, tally, log.context));
         }
-        for observed in self.parts.resources.drain() {
-            self.diagnosis.observe(&self.parts.whole, observed);
-        }
-    }
-
-    fn decode_ended_blocks(&mut self) {
-        self.settle_parts();
-        for block in self.gatherer.ended_blocks.drain(..) {
-            decode(self.matcher, block).into_iter().for_each(|found| self.tally.add(found));
+        for observed in parts.resources.drain() {
+            self.diagnosis.observe(&parts.whole, observed);
         }
     }
 
@@ -111,47 +98,10 @@ impl<'a> Session<'a> {
     }
 
     pub(super) fn finish(mut self) -> Diagnosis<'a> {
-        let Self { matcher, splitter, cleaner, gatherer, parts, .. } = &mut self;
-        if let Some(raw) = splitter.unfinished() {
-            take(matcher, raw, cleaner, gatherer, parts);
-        }
-        parts.resources.finish();
-        end_log(matcher, cleaner, gatherer);
-        parts.ended.push(std::mem::replace(gatherer, Gatherer::new(Origin::default())));
+        self.splitter.unfinished().into_iter().for_each(|raw| self.intake.take(raw));
+        self.intake.parts.resources.finish();
+        self.intake.end_log(Origin::default());
         self.settle_parts();
         self.diagnosis
     }
-}
-
-fn end_log(matcher: &Matcher, cleaner: &mut Cleaner, gatherer: &mut Gatherer) {
-    let shows = &|it: &Line<&str>, why| matcher.shows(it, why);
-    std::mem::take(cleaner).finish(&mut |line| gatherer.take(&line, line.text, shows));
-    gatherer.end_block();
-}
-
-fn take(
-    matcher: &Matcher,
-    raw: RawLine,
-    cleaner: &mut Cleaner,
-    gatherer: &mut Gatherer,
-    parts: &mut Parts,
-) {
-    match parts.take(raw) {
-        Part::Log => {}
-        Part::Other => return,
-        Part::Border(origin) => {
-            end_log(matcher, cleaner, gatherer);
-            return parts.ended.push(std::mem::replace(gatherer, Gatherer::new(origin)));
-        }
-    }
-    if !gatherer.can_skip(raw.text) {
-        cleaner.take(raw, &mut |line| {
-            gatherer.take(&line, raw.text, &|it, why| matcher.shows(it, why))
-        });
-    }
-}
-
-fn decode(matcher: &Matcher, block: Block) -> Vec<Occurrence> {
-    let daemon = block.daemon;
-    matching::decode(matcher, &block.into_masked_lines(), daemon)
 }

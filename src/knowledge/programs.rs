@@ -1,13 +1,13 @@
 //! The programs of a cluster: how each is recognised, and what it depends on.
 
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
-use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use foldhash::HashMap;
 use serde::Deserialize;
 
 use super::marks::Words;
 use super::wildcard;
+use crate::prefilter::Prefilter;
 
 /// `build.rs` joins `assets/programs` into this, without the samples.
 static PROGRAMS: LazyLock<Vec<Program>> = LazyLock::new(|| {
@@ -63,6 +63,9 @@ pub struct Program {
     pub spec_field: Option<String>,
     /// Regexes for what it also prints when all is well.
     pub harmless: Words,
+    /// Asked for every line.
+    #[serde(skip)]
+    may_log_for_kops: OnceLock<bool>,
 }
 
 /// Who suffers when a program fails.
@@ -102,14 +105,16 @@ impl Program {
     }
 
     pub fn of_marks(line: &str) -> Option<&'static Self> {
-        static MARKS: LazyLock<(Vec<&Program>, Option<AhoCorasick>)> = LazyLock::new(|| {
+        static MARKS: LazyLock<(Vec<(&str, &Program)>, Prefilter<6>)> = LazyLock::new(|| {
             let programs = PROGRAMS.iter();
-            let (marks, owners): (Vec<_>, Vec<_>) =
-                programs.flat_map(|own| own.marks.iter().map(move |mark| (mark, own))).unzip();
-            let kind = Some(AhoCorasickKind::NoncontiguousNFA);
-            (owners, AhoCorasick::builder().kind(kind).prefilter(false).build(marks).ok())
+            let marks = programs.flat_map(|own| own.marks.iter().map(move |mark| (mark, own)));
+            let marks = Vec::from_iter(marks);
+            let prefilter = Prefilter::new(marks.iter().map(|(mark, _)| [*mark].into_iter()));
+            (marks, prefilter)
         });
-        Some(MARKS.0[MARKS.1.as_ref()?.find(line)?.pattern()])
+        let tried = MARKS.1.candidates(line).into_iter().map(|number| MARKS.0[number]);
+        let found = tried.filter_map(|(mark, program)| Some((line.find(mark)?, program)));
+        found.min_by_key(|(at, _)| *at).map(|(_, program)| program)
     }
 
     /// By the stem of a log file's name.
@@ -152,7 +157,8 @@ impl Program {
 
     /// Whether its log may hold lines of a program that is built from kops's source.
     pub fn may_log_for_kops(&self) -> bool {
-        self.is_built_from_kops() || self.guests().any(Self::is_built_from_kops)
+        let is_so = || self.is_built_from_kops() || self.guests().any(Self::is_built_from_kops);
+        *self.may_log_for_kops.get_or_init(is_so)
     }
 
     /// The programs whose lines stand in its log.

@@ -29,12 +29,11 @@ struct Rule {
 #[serde(from = "Vec<Rule>")]
 pub struct Rules {
     rules: Vec<Rule>,
-    prefilter: Prefilter,
+    prefilter: Prefilter<3>,
 }
 
 impl From<Vec<Rule>> for Rules {
-    fn from(mut rules: Vec<Rule>) -> Self {
-        rules.iter_mut().flat_map(|rule| &mut rule.words).for_each(|it| it.make_ascii_lowercase());
+    fn from(rules: Vec<Rule>) -> Self {
         let words = rules.iter().map(|rule| rule.words.iter().map(String::as_str));
         Self { prefilter: Prefilter::new(words), rules }
     }

@@ -35,10 +35,7 @@ pub fn frames(finding: &Finding) -> Vec<Block> {
             details: Vec::new(),
         });
     }
-    let frames = finding
-        .frames
-        .iter()
-        .map(|frame| format!("{} at {}:{}", frame.function, frame.file_path, frame.line_number));
+    let frames = finding.frames.iter().map(ToString::to_string);
     blocks.extend(frames.skip(1).map(|frame| Block::Fact("called from".into(), frame)));
     blocks
 }

@@ -10,6 +10,7 @@ use crate::knowledge::programs::{KOPS, OTHER, Program};
 
 /// Programs, clouds and names are looked for in this many lines, and after those only in findings.
 const SCANNED_LINES: u64 = 300;
+const SCANNED_LINES_OF_KNOWN_LOG: u64 = 30;
 const MAX_HEAD_BYTES: usize = 16 * 1024;
 const MAX_HEAD_LINE_BYTES: usize = 1024;
 
@@ -60,14 +61,23 @@ impl Context {
         masked(&self.head)
     }
 
-    pub fn observe(&mut self, line: &Line<&str>, raw: &str) {
-        (self.last_line, self.lines_seen) = (line.number, self.lines_seen + 1);
-        if let Some(time) = line.time {
-            match self.ends.iter_mut().find(|(unit, _)| *unit == line.unit) {
-                Some((_, end)) => *end = time,
-                None => self.ends.push((line.unit, time)),
-            }
+    pub fn is_at_head(&self) -> bool {
+        let is_named = self.origin.program.is_some_and(|program| !program.may_log_for_kops());
+        self.lines_seen <= if is_named { SCANNED_LINES_OF_KNOWN_LOG } else { SCANNED_LINES }
+    }
+
+    /// Notes that there was a line.
+    pub fn advance(&mut self, number: u64, time: Option<Time>, unit: Option<&'static Program>) {
+        (self.last_line, self.lines_seen) = (number, self.lines_seen + 1);
+        let Some(time) = time else { return };
+        match self.ends.iter_mut().find(|(own, _)| *own == unit) {
+            Some((_, end)) => *end = time,
+            None => self.ends.push((unit, time)),
         }
+    }
+
+    pub fn observe(&mut self, line: &Line<&str>, raw: &str) {
+        self.advance(line.number, line.time, line.unit);
         match line.shape {
             Shape::Prompt => self.note_command(line.text),
             Shape::Success => self.note_success(line),
@@ -78,7 +88,7 @@ impl Context {
         if let Some(header) = line.header.as_ref().filter(|_| may_be_kops) {
             self.header_clues.header(header.file, header.line, line.text);
         }
-        if self.lines_seen <= SCANNED_LINES {
+        if self.is_at_head() {
             self.version_clues.text(line.text);
             self.keep_in_head(line.text);
             if may_be_kops {

@@ -1,10 +1,10 @@
 //! Gathers clean lines into blocks that may hold an error, and passes over the rest. Lines wait in
 //! a block until the next header, since an error may go on over several.
 
+use super::block::Block;
 use super::context::{Context, shown_by};
-use super::masking::Block;
 use super::origin::Origin;
-use crate::decode::lines::{Line, Shape, WRAP_WIDTHS};
+use crate::decode::lines::{Line, Shape, Time, WRAP_WIDTHS};
 use crate::knowledge::marks::{Level, MARKS};
 use crate::knowledge::programs::{OTHER, Program};
 use crate::message::strength::reports_trouble;
@@ -20,6 +20,9 @@ pub enum Reason {
     Signature,
 }
 
+/// Says whether a line has a reason to be kept.
+type Shows<'a> = &'a dyn Fn(&Line<&str>, Reason) -> bool;
+
 /// Lines that are being passed over unread.
 #[derive(Clone, Copy, PartialEq)]
 enum Passing {
@@ -27,6 +30,8 @@ enum Passing {
     /// The rest of an info line's dump, such as indented JSON.
     Dump {
         indent: usize,
+        /// Other programs indent all that belongs to a line.
+        is_foreign: bool,
     },
     Usage {
         has_command: bool,
@@ -60,35 +65,30 @@ impl Gatherer {
 
     /// Most of a verbose log is dumped data, which need not even be cleaned.
     pub fn can_skip(&self, raw: &str) -> bool {
-        matches!(self.passing, Passing::Dump { indent: 0 }) && is_dumped_data(raw)
+        matches!(self.passing, Passing::Dump { indent: 0, .. }) && is_dumped_data(raw)
     }
 
-    /// `shows` says whether a line has a reason to be kept.
-    pub fn take(
-        &mut self,
-        line: &Line<&str>,
-        raw: &str,
-        shows: &dyn Fn(&Line<&str>, Reason) -> bool,
-    ) {
+    pub fn take(&mut self, line: &Line<&str>, raw: &str, shows: Shows) {
         if self.is_passed_over(line) {
             return;
         }
         self.context.observe(line, raw);
         let skipped_info = self.skipped_info.take();
         let program = self.context.named_program(line.unit);
-        let is_foreign = program.is_some_and(|it| it.is_daemon() && !it.may_log_for_kops());
+        let is_foreign = is_foreign(program);
         // In another program's own log, a level is the line's and not a wrapper's.
         let level = line.header_level().or(line.hint.filter(|_| is_foreign));
-        if level.is_some() || (line.unit.is_some() && line.unit != self.block_unit) {
+        // In a journal, the units that have no profile cannot be told apart.
+        let is_other_unit = line.unit.is_some_and(|unit| line.unit != self.block_unit || (is_foreign && unit.is(OTHER)));
+        if level.is_some() || line.shape == Shape::Failure || is_other_unit {
             self.end_block();
         }
         self.cut_if_full(line);
         let begins_plainly = self.block.len() == 0 && level.is_none() && line.shape == Shape::Plain;
         let is_kept = match level {
-            Some(Level::Info) if is_foreign => shows(line, Reason::Signature),
-            Some(Level::Info) => line.has_error_key || shows(line, Reason::MessageOrSignature),
+            Some(Level::Info) => keeps_info(line, is_foreign, shows),
             _ if begins_plainly && is_foreign => {
-                reports_trouble(line.text)
+                (reports_trouble(line.text) && !looks_like_data(line.text))
                     || super::panic::begins(line.text)
                     || shows(line, Reason::Signature)
             }
@@ -105,11 +105,34 @@ impl Gatherer {
             let shown = is_open.then(|| shown_by(line, raw)).flatten();
             self.block.push(Line { time, shown, ..line.to_owned() });
         } else if level.is_some() {
-            self.passing = Passing::Dump { indent: line.indent };
-            // Only a line of a terminal's width can be the start of a wrapped message.
-            let may_wrap = WRAP_WIDTHS.contains(&line.width) && !is_foreign;
-            self.skipped_info = may_wrap.then(|| line.to_owned());
+            self.drop_info(line, is_foreign);
         }
+    }
+
+    /// Whether the lines of `unit` are a daemon's that is not built from kops's source.
+    pub fn is_foreign(&self, unit: Option<&'static Program>) -> bool {
+        is_foreign(self.context.named_program(unit))
+    }
+
+    /// Whether an info line that was only skimmed has no reason to be kept. Notes its clues.
+    pub fn finds_dull(&mut self, line: &Line<&str>, shows: Shows) -> bool {
+        self.context.observe(line, "");
+        !keeps_info(line, self.is_foreign(line.unit), shows)
+    }
+
+    /// In place of an info line that is known to be dull.
+    pub fn pass_info(&mut self, number: u64, time: Option<Time>, unit: Option<&'static Program>) {
+        self.context.advance(number, time, unit);
+        self.end_block();
+        self.passing = Passing::Dump { indent: 0, is_foreign: self.is_foreign(unit) };
+        self.skipped_info = None;
+    }
+
+    fn drop_info(&mut self, line: &Line<&str>, is_foreign: bool) {
+        self.passing = Passing::Dump { indent: line.indent, is_foreign };
+        // Only a line of a terminal's width can be the start of a wrapped message.
+        let may_wrap = WRAP_WIDTHS.contains(&line.width) && !is_foreign;
+        self.skipped_info = may_wrap.then(|| line.to_owned());
     }
 
     /// Before a new paragraph or failure where one comes in time, else wherever the limit falls.
@@ -133,8 +156,9 @@ impl Gatherer {
         }
         let is_passed = match &mut self.passing {
             Passing::Nothing => false,
-            Passing::Dump { indent } => {
-                is_plain && line.indent >= *indent && looks_like_data(line.text)
+            Passing::Dump { indent, is_foreign } => {
+                let is_rest = *is_foreign && line.indent > *indent;
+                is_plain && (is_rest || (line.indent >= *indent && looks_like_data(line.text)))
             }
             Passing::Usage { has_command } => {
                 if line.text.starts_with("kops ") && !std::mem::replace(has_command, true) {
@@ -155,9 +179,21 @@ impl Gatherer {
     }
 
     pub fn end_block(&mut self) {
-        self.block_bytes = 0;
-        let block = std::mem::take(&mut self.block);
-        self.ended_blocks.extend((block.len() > 0).then_some(block));
+        if self.block.len() > 0 {
+            self.block_bytes = 0;
+            self.ended_blocks.push(std::mem::take(&mut self.block));
+        }
+    }
+}
+
+fn is_foreign(program: Option<&Program>) -> bool {
+    program.is_some_and(|program| program.is_daemon() && !program.may_log_for_kops())
+}
+
+fn keeps_info(line: &Line<&str>, is_foreign: bool, shows: Shows) -> bool {
+    match is_foreign {
+        true => shows(line, Reason::Signature),
+        false => line.has_error_key || shows(line, Reason::MessageOrSignature),
     }
 }
 

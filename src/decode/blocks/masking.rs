@@ -7,69 +7,31 @@ use std::ops::Range;
 
 use super::secrets;
 use crate::decode::lines::{Line, Shape};
-use crate::knowledge::programs::Program;
 
 const MASK: &str = "[masked]";
-/// Enough for the longest key.
-const MAX_CONTEXT_BYTES: usize = 8 * 1024;
 
-/// Lines of which only the first may have a header. They can be had only masked.
-#[derive(Clone, Default)]
-pub struct Block {
-    /// Lines that a limit cut off from these, in which a secret of theirs may begin or end.
-    before: Vec<Line>,
-    after: Option<Line>,
-    lines: Vec<Line>,
-    /// The daemon that is known to have written them.
-    pub daemon: Option<&'static Program>,
-}
-
-impl Block {
-    pub(super) fn push(&mut self, line: Line) {
-        self.lines.push(line);
-    }
-
-    pub(super) fn len(&self) -> usize {
-        self.lines.len()
-    }
-
-    /// Ends this block where `next` may still belong to it, and begins the one after.
-    pub(super) fn cut_before(&mut self, next: Line) -> Self {
-        self.after = Some(next);
-        let mut bytes = 0;
-        let near = self.before.iter().chain(&self.lines).rev().take_while(|line| {
-            let earlier = bytes;
-            bytes += line.text.len() + 1;
-            earlier < MAX_CONTEXT_BYTES
-        });
-        let mut before: Vec<Line> = near.cloned().collect();
-        before.reverse();
-        Self { before, ..Self::default() }
-    }
-
-    /// Lines that one secret runs across become one.
-    pub fn into_masked_lines(self) -> Vec<Line> {
-        let all: Vec<&Line> = self.before.iter().chain(&self.lines).chain(&self.after).collect();
-        let mut spans = find(&all).into_iter().skip(self.before.len());
-        let mut lines: Vec<Line> = Vec::with_capacity(self.lines.len());
-        for mut line in self.lines {
-            if !line.fields.is_empty() {
-                line.fields = masked(&line.fields);
-            }
-            let secrets = spans.next().unwrap_or_default();
-            if !secrets.spans.is_empty() {
-                line.text = replaced(&line.text, &secrets.spans);
-            }
-            match lines.last_mut().filter(|_| secrets.goes_on) {
-                Some(above) => {
-                    above.text += line.text.strip_prefix(MASK).unwrap_or(&line.text);
-                    (above.width, above.ends_in_space) = (line.width, line.ends_in_space);
-                }
-                None => lines.push(line),
-            }
+/// Lines that one secret runs across become one. It may begin `before` them or end `after`.
+pub fn masked_lines(before: &[Line], own: Vec<Line>, after: Option<&Line>) -> Vec<Line> {
+    let all: Vec<&Line> = before.iter().chain(&own).chain(after).collect();
+    let mut spans = find(&all).into_iter().skip(before.len());
+    let mut lines: Vec<Line> = Vec::with_capacity(own.len());
+    for mut line in own {
+        if !line.fields.is_empty() {
+            line.fields = masked(&line.fields);
         }
-        lines
+        let secrets = spans.next().unwrap_or_default();
+        if !secrets.spans.is_empty() {
+            line.text = replaced(&line.text, &secrets.spans);
+        }
+        match lines.last_mut().filter(|_| secrets.goes_on) {
+            Some(above) => {
+                above.text += line.text.strip_prefix(MASK).unwrap_or(&line.text);
+                (above.width, above.ends_in_space) = (line.width, line.ends_in_space);
+            }
+            None => lines.push(line),
+        }
     }
+    lines
 }
 
 /// Raw text with its secrets masked, and as many lines as before.
@@ -141,7 +103,8 @@ type Point = (usize, usize);
 fn find_in_reading(lines: &[&Line], glued: &[bool]) -> Vec<Range<Point>> {
     let (mut text, mut starts) = (String::new(), Vec::with_capacity(lines.len()));
     for (line, is_glued) in lines.iter().zip(glued) {
-        text += if *is_glued || starts.is_empty() { "" } else { " " };
+        let has_space = text.is_empty() || text.ends_with(' ') || line.text.starts_with(' ');
+        text += if *is_glued || has_space { "" } else { " " };
         starts.push(text.len());
         text += &line.text;
     }

@@ -1,8 +1,10 @@
 //! Lines in; masked runs of lines that may hold an error out, and what the source as a whole says.
 //! It knows nothing of advice.
 
+mod block;
 mod context;
 mod gatherer;
+mod likeness;
 mod masking;
 mod origin;
 pub mod panic;
@@ -12,8 +14,12 @@ mod secrets;
 pub mod terraform;
 pub mod wrapping;
 
+pub use block::Block;
 pub use context::Context;
+#[cfg(test)]
+pub use context::shown_by;
 pub use gatherer::{Gatherer, Reason};
-pub use masking::{Block, masked};
+pub use likeness::Likeness;
+pub use masking::masked;
 pub use origin::Origin;
 pub use parts::{Part, Parts};

@@ -13,6 +13,15 @@ pub struct Frame {
     pub line_number: u32,
 }
 
+impl std::fmt::Display for Frame {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self.line_number {
+            0 => write!(out, "{} under {}", self.function, self.file_path),
+            line => write!(out, "{} at {}:{line}", self.function, self.file_path),
+        }
+    }
+}
+
 impl Frame {
     /// Whether it is in `function`, or in a closure of it.
     pub fn is_in(&self, function: &str) -> bool {
@@ -33,6 +42,7 @@ pub fn trace_length(lines: &[Line]) -> usize {
                 .iter()
                 .any(|start| text.starts_with(start))
             || place(text).is_some()
+            || text.starts_with("k8s.io/kops/")
             || (text.ends_with(')') && !text.split('(').next().unwrap_or_default().contains(' '))
     };
     // A panic's value may have further lines before the trace begins.
@@ -43,8 +53,12 @@ pub fn trace_length(lines: &[Line]) -> usize {
 
 /// Innermost first.
 pub fn kops_frames(trace: &[Line]) -> Vec<Frame> {
-    let frames = trace.array_windows().filter_map(|[call, location]| {
-        let (path, line_number) = place(&location.text)?;
+    let frames = trace.iter().enumerate().filter_map(|(number, call)| {
+        // A paste may end before the last frame's place; its package is then all that is known.
+        let package =
+            || Some((call.text.rsplit_once('/').filter(|_| place(&call.text).is_none())?.0, 0));
+        let (path, line_number) =
+            trace.get(number + 1).map_or_else(package, |it| place(&it.text))?;
         // The last bracket opens the arguments, unless the paste has left those out.
         let call = call.text.as_str();
         let function =

@@ -1,15 +1,15 @@
 //! Which of an error's hops and signatures hold, given who printed it.
 
 use std::cmp::Reverse;
-use std::sync::{Arc, LazyLock, OnceLock};
+use std::sync::Arc;
 
 use super::printer::Evidence;
+use super::routine::is_routine;
 use crate::catalog::{Catalog, Fit, Printer, Signature};
 use crate::decode::blocks::Context;
 use crate::decode::matching::{Hit, Matcher, Occurrence};
 use crate::knowledge::marks::Level;
 use crate::knowledge::programs::{KOPS, OTHER, Program};
-use crate::text::collapse_spaces;
 
 // What is added to a cause's specificity.
 const WRITTEN_FOR_THE_PRINTER: i32 = 6;
@@ -127,27 +127,4 @@ fn program_of<'a>(
         Printer::SomeDaemon => signed.or(Program::named(OTHER)),
         Printer::Unknown => signed,
     }
-}
-
-/// Every line of it must be, since one line of a report may be harmless and the next not.
-fn is_routine(program: &'static Program, found: &Occurrence) -> bool {
-    static HARMLESS: LazyLock<Vec<OnceLock<Vec<Signature>>>> =
-        LazyLock::new(|| Program::all().iter().map(|_| OnceLock::new()).collect());
-    let of = |program: &'static Program| {
-        let position = Program::all().iter().position(|own| own == program).unwrap_or(0);
-        HARMLESS[position].get_or_init(|| {
-            program.harmless.iter().map(|it| Signature::new(it, &[], false)).collect()
-        })
-    };
-    let whole = found.whole();
-    let mut lines = whole.split(" \n").filter(|line| !line.starts_with("[+]")).map(collapse_spaces);
-    let signatures = || [program].into_iter().chain(program.guests()).flat_map(of);
-    let is_harmless = |line: &str| signatures().any(|it| it.find(line).is_some());
-    let is_report = whole.contains("[-]");
-    !found.is_fatal()
-        && if is_report {
-            lines.all(|it| !it.contains("[-]") || is_harmless(&it))
-        } else {
-            is_harmless(&collapse_spaces(&whole))
-        }
 }

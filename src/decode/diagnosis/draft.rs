@@ -203,7 +203,7 @@ fn text_of(occurrence: &Occurrence, cause_end: Option<usize>) -> String {
         text.extend([" ", &occurrence.fields]);
     }
     if let Some(frame) = occurrence.frames.iter().flatten().next() {
-        text += &format!("\nin {} at {}:{}", frame.function, frame.file_path, frame.line_number);
+        text += &format!("\nin {frame}");
     }
     text
 }

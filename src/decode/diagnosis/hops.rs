@@ -36,19 +36,12 @@ pub fn chain(setting: Setting, sites: &[Vec<Site>], releases: Option<Releases>) 
 fn is_borrowed(site: Site, link: &Link, setting: Setting) -> bool {
     let scope = site.scope();
     let is_other_cloud = scope.cloud.zip(setting.cloud).is_some_and(|(own, cloud)| own != cloud);
-    let is_other_service = || {
-        let wrapped = link.values.last().map_or("", String::as_str);
-        let is_storage =
-            link.values.iter().any(|value| value.contains("://") && !value.contains(' '));
-        scope.subsystem == Some("state-store")
-            && link.strength == Strength::Weak
-            && !is_storage
-            && !wrapped.contains("S3")
-            && setting.occurrence.links.iter().all(|other| other.strength == Strength::Weak)
-            && (wrapped.starts_with("operation error ") || wrapped.starts_with("googleapi:"))
-    };
+    // A state store's paths have a scheme; what `error listing %s` says of instances is chance.
+    let is_other_service = scope.subsystem == Some("state-store")
+        && link.strength == Strength::Weak
+        && matches!(&link.values[..], [name, _, ..] if !name.contains('/'));
     (is_other_cloud && site.indexed().is_none() && link.strength < Strength::Strong)
-        || is_other_service()
+        || is_other_service
 }
 
 /// Whether wording that matches may still be another program's.

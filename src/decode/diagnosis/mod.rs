@@ -23,6 +23,7 @@ mod printer;
 mod report;
 mod roles;
 mod sighting;
+mod routine;
 mod site_scores;
 mod sites;
 mod source;

@@ -10,6 +10,7 @@ use super::identity::kind;
 use crate::catalog::Catalog;
 use crate::decode::lines::Shape;
 use crate::decode::matching::Link;
+use crate::knowledge::clouds;
 use crate::knowledge::marks::{Level, MARKS};
 use crate::message::strength::Strength;
 use crate::message::{Role, Severity, SiteKind};
@@ -97,12 +98,18 @@ pub fn order<'a>(catalog: &Catalog, drafts: Vec<Draft<'a>>) -> Vec<Ranked<'a>> {
             || occurrence.header.is_some()
             || occurrence.frames.is_some()
             || draft.daemon().is_some()
+            || clouds::shown_by(&occurrence.text).is_some()
     };
     if !ranked.iter().any(|(_, draft)| is_understood(draft)) {
         return Vec::new();
     }
     if ranked.iter().any(|(tier, _)| *tier > Tier::Chatter) {
         ranked.retain(|(tier, _)| *tier > Tier::Chatter);
+    }
+    // A banner such as `Validation Failed` adds nothing to the errors around it.
+    if ranked.iter().any(|(tier, _)| *tier > Tier::Notice) {
+        let banners = ranked.iter_mut().filter(|(tier, it)| *tier == Tier::Notice && is_banner(catalog, &it.finding));
+        banners.for_each(|(_, draft)| draft.finding.role = Role::Noise);
     }
     let logged = ranked.iter().filter(|(tier, _)| *tier == Tier::Logged);
     let latest = logged.map(|(_, draft)| draft.entry.last_line).max().unwrap_or(0);
@@ -135,6 +142,12 @@ pub fn order<'a>(catalog: &Catalog, drafts: Vec<Draft<'a>>) -> Vec<Ranked<'a>> {
         give_reasons(position, &mut ordered);
     }
     ordered
+}
+
+fn is_banner(catalog: &Catalog, finding: &Finding) -> bool {
+    matches!(&finding.chain[..], [hop] if hop.values.is_empty()
+        && !hop.error_message.contains(['.', ','])
+        && catalog.site(hop.about.row).kind() == Some(SiteKind::Print))
 }
 
 fn is_explained(finding: &Finding) -> bool {

@@ -75,7 +75,9 @@ impl Evidence<'_> {
         if let Some(named) = context.named_program(found.unit).filter(|it| !it.is(OTHER)) {
             let guest = named.guests().find(|it| {
                 Some(*it) == found.shown
-                    || (it.is_built_from_kops() && (self.is_proven() || opens_as_kops()))
+                    || (it.is_built_from_kops()
+                        && !named.is_built_from_kops()
+                        && (self.is_proven() || opens_as_kops()))
             });
             return Printer::Known(guest.unwrap_or(named));
         }

@@ -18,6 +18,8 @@ use crate::message::{Role, Severity};
 const MAX_EXPLAINING: usize = 50;
 /// An unknown error that is logged less often does not keep its program from working.
 const MIN_REPEATS: u64 = 3;
+/// Whoever pastes so little wants to hear that it is harmless.
+const SHORT_PASTE_LINES: u64 = 3;
 
 /// Roots, then symptoms, then noise. Where only the command line speaks, the order stays.
 pub fn assign(catalog: &Catalog, ledger: &Ledger, ranked: Vec<Ranked>) -> Vec<Finding> {
@@ -84,7 +86,8 @@ fn weigh<'a>(catalog: &Catalog, ledger: &Ledger, ranked: Ranked<'a>) -> Option<W
     let is_trifle = draft.finding.severity == Severity::Info
         || (!has_fix && weight == Weight::Hint)
         || draft.about().is_some_and(|about| about.is_event && (has_passed || !is_known));
-    let is_dropped = is_of_cluster && draft.finding.role == Role::Noise && is_trifle;
+    let is_asked_about = ledger.sources == 1 && draft.entry.source.context.last_line <= SHORT_PASTE_LINES;
+    let is_dropped = is_of_cluster && draft.finding.role == Role::Noise && is_trifle && !is_asked_about;
     (!is_dropped).then_some(Weighed { draft, weight, at_fault, explained_by: None })
 }
 

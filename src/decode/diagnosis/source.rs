@@ -63,7 +63,7 @@ fn note_clues(matcher: &Matcher, error: &Attributed, clues: &mut Clues) {
     for frame in occurrence.frames.iter().flatten() {
         clues.frame(&frame.file_path, &frame.function, frame.line_number);
     }
-    for link in occurrence.links.iter().filter(|link| link.is_exact) {
+    for link in occurrence.links.iter().filter(|link| link.is_exact && link.is_verbatim) {
         clues.wording(matcher.catalog.site(matcher.rows_of(&link.matched)[0]).message());
     }
 }
@@ -81,7 +81,10 @@ impl Source {
     /// The cloud that one error's text points to, or else the rest of the source.
     pub fn cloud_for(&self, text: &str) -> Option<&'static str> {
         let of_files = || self.context.logged_files.iter().find_map(|it| Scope::of_path(it).cloud);
-        clouds::shown_by(text)
+        let command = self.context.command.join(" ");
+        let typed = command.contains("--cloud").then(|| clouds::shown_by(&command)).flatten();
+        typed
+            .or_else(|| clouds::shown_by(text))
             .or_else(|| *self.cloud.get_or_init(|| clouds::shown_by(self.head()).or_else(of_files)))
     }
 }

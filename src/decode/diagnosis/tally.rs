@@ -23,9 +23,11 @@ impl Times {
             return;
         }
         if times.len() >= MAX_TIMES {
-            // The one that is closest to its neighbours goes, so that a gap stays a gap.
-            let crowded = (1..times.len() - 1).min_by_key(|at| times[at + 1].since(times[at - 1]));
-            times.remove(crowded.unwrap_or(1));
+            // Those that are close to their neighbour go, so that a gap stays a gap.
+            let (first, last) = (times[0], times[times.len() - 1]);
+            let step = (last.since(first) / (MAX_TIMES as i32 / 2)).abs() + 1;
+            times.dedup_by(|time, kept| *time != last && time.since(*kept).abs() < step);
+            times.truncate(MAX_TIMES - 1);
         }
         let position = times.partition_point(|known| time.since(*known) > 0);
         if times.get(position) != Some(&time) {
@@ -55,13 +57,22 @@ pub struct Tally {
 }
 
 impl Tally {
-    pub fn add(&mut self, occurrence: Occurrence) {
+    pub fn has(&self, key: u64) -> bool {
+        self.findings.contains_key(&key)
+    }
+
+    pub fn repeat(&mut self, key: u64, line: u64, time: Option<Time>) {
+        let Some(known) = self.findings.get_mut(&key) else { return };
+        (known.count, known.last_line) = (known.count + 1, line);
+        time.into_iter().for_each(|time| known.times.add(time));
+    }
+
+    /// Returns its key.
+    pub fn add(&mut self, occurrence: Occurrence) -> u64 {
         let key = identity::of(&occurrence);
-        if let Some(known) = self.findings.get_mut(&key) {
-            known.count += 1;
-            known.last_line = occurrence.line;
-            occurrence.time.into_iter().for_each(|time| known.times.add(time));
-            return;
+        if self.has(key) {
+            self.repeat(key, occurrence.line, occurrence.time);
+            return key;
         }
         self.bytes += size(&occurrence);
         self.arrivals += 1;
@@ -77,6 +88,7 @@ impl Tally {
         if self.findings.len() > MAX_FINDINGS || self.bytes > MAX_BYTES {
             self.drop_least_telling();
         }
+        key
     }
 
     /// Keeps the first of each kind of error, then failures, then the most recent.

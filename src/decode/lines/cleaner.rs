@@ -73,6 +73,16 @@ impl Cleaner {
         self.take_whole(RawLine { text: &text[start..], ..raw }, each);
     }
 
+    /// Whether the next line may be skimmed and let go, with nothing here waiting for it.
+    pub fn is_at_rest(&self) -> bool {
+        !self.is_in_export && self.panes.is_empty()
+    }
+
+    /// For when it did not get to see the last line.
+    pub fn forget_above(&mut self) {
+        self.above.text.clear();
+    }
+
     /// Gives out the lines that were held back.
     pub fn finish(&mut self, each: Sink) {
         for (position, (number, text)) in self.panes.release().iter().enumerate() {
@@ -180,11 +190,17 @@ impl Cleaner {
     }
 
     fn divide_at_failure(&mut self, text: &str, line: Line<&str>, each: Sink) {
-        if let Some(level) = line.header.is_none().then(|| shapes::event_level(text)).flatten() {
+        let is_bare = line.header.is_none() && !text.starts_with("Error:");
+        if let Some(level) = is_bare.then(|| shapes::event_level(text)).flatten() {
             let (hint, unit) = (Some(level), Program::named(KUBECTL));
             return self.give(Line { text, shape: Shape::Event, hint, unit, ..line }, each);
         }
-        let Some(at) = shapes::embedded_failure(text, line.header_level()) else {
+        let is_wording = |at: &usize| {
+            let before = format!("{}{}", self.above.text, text[..*at].trim_ascii_end());
+            shapes::goes_on_with_error(&before)
+        };
+        let mark = shapes::embedded_failure(text, line.header_level());
+        let Some(at) = mark.filter(|at| !is_wording(at)) else {
             return self.classify(Line { text, ..line }, each);
         };
         let shape = if line.header.is_some() { line.shape } else { Shape::Prefix };

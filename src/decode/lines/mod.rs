@@ -6,6 +6,7 @@ mod line;
 mod panes;
 mod prefixes;
 mod shapes;
+pub mod skim;
 mod splitter;
 mod structured;
 mod time;

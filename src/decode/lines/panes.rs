@@ -35,6 +35,10 @@ impl Panes {
         Some(without_padding(left))
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.held.is_empty()
+    }
+
     pub fn release(&mut self) -> Vec<(u64, String)> {
         self.divider_column = None;
         std::mem::take(&mut self.held)

@@ -44,6 +44,9 @@ pub fn strip(line: &str, allowed: Kinds) -> Stripped<'_> {
     let mut so_far = Stripped { rest: line, ..Stripped::default() };
     for _ in 0..MAX_STACKED {
         let (text, mut next) = (so_far.rest.trim_ascii_start(), so_far);
+        if text.is_empty() || text.starts_with("Error: ") {
+            break;
+        }
         let found = timestamp(text)
             .or_else(|| marker(text, &mut next))
             .or_else(|| level(text, &mut next))

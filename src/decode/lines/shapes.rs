@@ -64,6 +64,7 @@ pub fn table_message(text: &str) -> Option<&str> {
 /// a reason in CamelCase, and an age close by.
 pub fn event_level(text: &str) -> Option<Level> {
     const LEADING_COLUMNS: usize = 9;
+    (text.contains("Warning") || text.contains("Normal")).then_some(())?;
     let head = || text.split_ascii_whitespace().take(LEADING_COLUMNS);
     let at = head().position(|word| word == "Warning" || word == "Normal")?;
     let is_reason = |word: &str| {

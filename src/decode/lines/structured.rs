@@ -1,5 +1,8 @@
 //! JSON and key-value log lines, rewritten as the plain `message: error` that they stand for.
 
+use std::sync::LazyLock;
+
+use memchr::memmem::Finder;
 use serde_json::{Map, Value};
 
 use super::time::Time;
@@ -81,7 +84,8 @@ fn of_object(object: &Map<String, Value>) -> Option<Record> {
 /// What follows a klog header, if it is `"message" key="value" ...`.
 pub fn klog_body(body: &str) -> Option<Record> {
     // Older controllers write the logger's name first, and the message as one more pair.
-    if let Some(at) = body[..body.floor_char_boundary(MAX_LOGGER_BYTES)].find("\"msg\"=\"") {
+    static MESSAGE_PAIR: LazyLock<Finder> = LazyLock::new(|| Finder::new("\"msg\"=\""));
+    if let Some(at) = MESSAGE_PAIR.find(&body.as_bytes()[..body.len().min(MAX_LOGGER_BYTES)]) {
         return of_pairs(None, pairs(&body[at..]).collect());
     }
     let (quoted, rest) = body.split_at(quoted_length(body.as_bytes())?);

@@ -34,7 +34,9 @@ impl Branch {
     pub fn extend(mut self, node: &Node, out: &mut Vec<Self>) {
         let inner: &Option<Rc<Node>> = match &node.form {
             Form::Hop { hop, rest, inner } => {
-                let RawHop { template, values, is_exact, strength, is_anchored, .. } = hop.clone();
+                let RawHop {
+                    template, values, is_exact, is_verbatim, strength, is_anchored, ..
+                } = hop.clone();
                 self.foreign = values
                     .iter()
                     .chain([rest])
@@ -45,6 +47,7 @@ impl Branch {
                     matched: Matched::Template(template),
                     values,
                     is_exact,
+                    is_verbatim,
                     strength,
                     is_anchored,
                     field,
@@ -88,6 +91,9 @@ impl Branch {
                 .max_by_key(Hit::rank)
         };
         let own = best(&self.foreign);
+        if self.links.pop_if(|last| is_of_another_service(matcher, last)).is_some() {
+            return own.or_else(|| find(whole));
+        }
         let Some(last) = self.links.last() else { return own };
         let entry = matcher.catalog.site(matcher.rows_of(&last.matched)[0]);
         let is_bare_field = entry.kind() == Some(SiteKind::BareField);
@@ -185,6 +191,7 @@ impl Branch {
             matched: Matched::Template(found.template),
             values: Vec::new(),
             is_exact: false,
+            is_verbatim: false,
             strength,
             is_anchored: true,
             field: None,
@@ -200,6 +207,17 @@ impl Branch {
             self.links.insert(0, link);
         }
     }
+}
+
+/// `error listing %s: %v` is about a state store's path, which `regions` is not.
+fn is_of_another_service(matcher: &Matcher, link: &Link) -> bool {
+    let is_storage =
+        |row: &usize| matcher.catalog.site(*row).scope().subsystem == Some("state-store");
+    let [name, .., error] = &link.values[..] else { return false };
+    link.strength == Strength::Weak
+        && name.bytes().all(|byte| byte.is_ascii_alphabetic())
+        && ["operation error ", "googleapi:"].iter().any(|sdk| error.starts_with(sdk))
+        && matcher.rows_of(&link.matched).iter().any(is_storage)
 }
 
 /// What follows a field error's kind and, if it has one, its quoted value.
@@ -218,6 +236,7 @@ fn by_pattern(matcher: &Matcher, text: &str) -> Option<(Link, usize)> {
             matched: Matched::Pattern(*row),
             values: values.collect(),
             is_exact: true,
+            is_verbatim: false,
             strength: Strength::Strong,
             is_anchored: true,
             field: None,

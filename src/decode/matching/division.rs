@@ -34,7 +34,10 @@ pub fn decode(matcher: &Matcher, lines: &[Line], daemon: Option<&Program>) -> Ve
     let is_foreign = daemon.is_some_and(|daemon| !daemon.is_built_from_kops());
     let (source, starts) = join(lines);
     let haystack = Haystack::new(&source);
-    let reader = ChainReader::new(matcher, &haystack);
+    let reader = match daemon.is_none_or(|daemon| matcher.has_messages_of(daemon)) {
+        true => ChainReader::new(matcher, &haystack),
+        false => ChainReader::of(Vec::new(), matcher, &haystack),
+    };
     let mut block =
         Block { lines, starts, reader, has_daemon: daemon.is_some(), is_foreign, out: Vec::new() };
     let mut next = 0;

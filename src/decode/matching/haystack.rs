@@ -16,13 +16,19 @@ pub struct Haystack<'a> {
 pub fn squeeze(text: &str, out: &mut Vec<u8>) {
     let start = out.len();
     out.resize(start + text.len(), 0);
-    let mut end = start;
+    let length = squeeze_into(text.as_bytes(), &mut out[start..]);
+    out.truncate(start + length);
+}
+
+/// `out` is as long as `text`. Returns how much of it is used.
+pub fn squeeze_into(text: &[u8], out: &mut [u8]) -> usize {
+    let mut end = 0;
     // Without a branch: spaces come too irregularly to be predicted.
-    for byte in text.bytes() {
+    for byte in text {
         out[end] = byte.to_ascii_lowercase();
-        end += usize::from(byte > b' ');
+        end += usize::from(*byte > b' ');
     }
-    out.truncate(end);
+    end
 }
 
 impl<'a> Haystack<'a> {

@@ -3,14 +3,15 @@
 use std::sync::{Arc, OnceLock};
 
 use super::approximate::WordIndex;
-use super::haystack::squeeze;
+use super::haystack::squeeze_into;
 use super::occurrence::Matched;
 use super::signatures::{Hit, Hits, SignatureSet};
 use super::templates::TemplateSet;
-use crate::catalog::{Catalog, Signature};
+use crate::catalog::{Catalog, Signature, Site};
 use crate::decode::blocks::Reason;
 use crate::decode::blocks::panic::Frame;
 use crate::decode::lines::Line;
+use crate::knowledge::programs::{KOPS, Program};
 
 /// An info line is decoded only if a message's key is this near its start.
 const INFO_LOOKAHEAD: usize = 160;
@@ -21,13 +22,20 @@ pub struct Matcher {
     signatures: SignatureSet,
     /// Built on first use: most pastes match exactly.
     words: OnceLock<WordIndex>,
+    has_teams_messages: OnceLock<bool>,
 }
 
 impl Matcher {
     pub fn new(catalog: Arc<Catalog>) -> Self {
         let (templates, signatures) =
             crate::parallel::join(|| TemplateSet::new(&catalog), || SignatureSet::new(&catalog));
-        Self { catalog, templates, signatures, words: OnceLock::new() }
+        Self {
+            catalog,
+            templates,
+            signatures,
+            words: OnceLock::new(),
+            has_teams_messages: OnceLock::new(),
+        }
     }
 
     /// Does now what the first texts would otherwise wait for.
@@ -37,6 +45,14 @@ impl Matcher {
 
     pub(super) fn words(&self) -> &WordIndex {
         self.words.get_or_init(|| WordIndex::new(&self.catalog, &self.templates))
+    }
+
+    /// Whether some template can be that program's.
+    pub(super) fn has_messages_of(&self, program: &Program) -> bool {
+        let is_teams = || self.catalog.sites().any(Site::is_teams);
+        program.may_log_for_kops()
+            || self.catalog.indexes().iter().any(|index| index.about.program != KOPS)
+            || *self.has_teams_messages.get_or_init(is_teams)
     }
 
     /// The catalog rows that a hop may be; never empty.
@@ -80,11 +96,12 @@ impl Matcher {
     /// Whether it opens a telling message, or one message inside another. Only openings can be
     /// asked for, as the rest may be on later lines.
     fn may_open_message(&self, text: &str) -> bool {
-        let (templates, mut squeezed) = (&self.templates, Vec::new());
-        squeeze(&text[..text.floor_char_boundary(INFO_LOOKAHEAD)], &mut squeezed);
+        let (templates, mut buffer) = (&self.templates, [0; INFO_LOOKAHEAD]);
+        let length = squeeze_into(&text.as_bytes()[..text.len().min(INFO_LOOKAHEAD)], &mut buffer);
+        let squeezed = &buffer[..length];
         let mut first_opening = None;
-        templates.keyed_in(&squeezed).any(|number| {
-            templates.opening_in(number, &squeezed).is_some_and(|at| {
+        templates.keyed_in(squeezed).any(|number| {
+            templates.opening_in(number, squeezed).is_some_and(|at| {
                 templates.all[number].stands_alone_at_info(&self.catalog)
                     || *first_opening.get_or_insert(at) != at
             })

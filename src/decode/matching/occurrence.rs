@@ -26,6 +26,8 @@ pub struct Link {
     pub matched: Matched,
     pub values: Vec<String>,
     pub is_exact: bool,
+    /// Down to its spaces and its full stop.
+    pub is_verbatim: bool,
     pub strength: Strength,
     pub is_anchored: bool,
     /// The path and kind of the field error whose detail it is.

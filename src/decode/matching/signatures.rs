@@ -12,7 +12,7 @@ use crate::text::collapse_spaces;
 
 pub struct SignatureSet {
     /// The causes, then the known bugs.
-    prefilter: Prefilter,
+    prefilter: Prefilter<6>,
     /// For each of those: whether it is for a daemon, a team's or a bug.
     is_telling: Vec<bool>,
 }
@@ -124,8 +124,7 @@ impl SignatureSet {
 
     /// Whether one line has a signature that counts though the line is not marked as trouble.
     pub fn is_telling(&self, catalog: &Catalog, line: &str) -> bool {
-        let mut tried =
-            self.prefilter.candidates(line).into_iter().filter(|it| self.is_telling[*it]);
+        let mut tried = self.prefilter.candidates_among(line, |it| self.is_telling[it]).into_iter();
         tried.any(|number| {
             let signature = match catalog.causes.get(number) {
                 Some(cause) => &cause.signature,

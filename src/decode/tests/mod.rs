@@ -3,8 +3,11 @@
 mod chains;
 mod fixes;
 mod messy_text;
+mod pastes;
 mod properties;
+mod round_trip;
 mod runs;
+mod secrets;
 mod sites;
 
 use std::sync::LazyLock;
@@ -22,6 +25,9 @@ static DECODER: LazyLock<Decoder> = LazyLock::new(|| {
     let (indexes, built_in) = (vec![sample_index()], BuiltIn::causes());
     Decoder::new(Catalog::new(Layers { indexes, built_in, ..Layers::default() }).into())
 });
+
+static BUILT_IN: LazyLock<Decoder> =
+    LazyLock::new(|| Decoder::new(Catalog::new(Layers::built_in()).into()));
 
 fn explain(text: &str) -> Report {
     DECODER.explain(text)

@@ -92,3 +92,23 @@ fn a_large_piece_decodes_as_its_lines_do() {
     assert_eq!(by_half.report().findings[0].count, 480);
     assert_eq!(serde_json::json!(by_half.report()), serde_json::json!(by_line.report()));
 }
+
+#[test]
+fn one_line_of_the_same_error_is_one_finding() {
+    for mark in ["Error: ", ""] {
+        let report = explain(&format!("{mark}the bucket lid is stuck: rust ").repeat(2_000));
+        assert_eq!(Vec::from_iter(report.findings.iter().map(|it| it.count)), [2_000], "{mark}");
+    }
+}
+
+#[test]
+fn a_member_of_a_long_aggregate_keeps_only_its_own_text() {
+    let members = (0..90).map(|n| {
+        format!("spec.walls[{n}].coats: Invalid value: 0: a wall needs at least one coat")
+    });
+    let report =
+        explain(&format!("Error: preparing wall \"a\": [{}]", Vec::from_iter(members).join(", ")));
+    let longest = |it: &Finding| it.chain[0].values.iter().chain([&it.text]).map(String::len).max();
+    assert_eq!(report.findings.len(), 90);
+    assert!(report.findings.iter().all(|finding| longest(finding) < Some(200)));
+}

@@ -28,14 +28,16 @@ enum Exposure {
 fn exposure(affected: Releases, situation: Situation) -> Exposure {
     let Some(printed_by) = situation.printed_by else { return Exposure::Open };
     let having = printed_by.releases & affected;
-    let is_prerelease_only = affected.first_stable().is_none();
+    // A crash in the very function says more than the lines that a later release shares with it.
+    let may_be_prerelease =
+        affected.first_stable().is_none() || situation.error.occurrence.frames.is_some();
     // Lines that fit before and after the bug, but not during it, are a build's between tags.
     let is_around = printed_by.releases.first() < affected.first()
         && printed_by.releases.last() > affected.last();
     match () {
         () if having == printed_by.releases => Exposure::Sure,
         () if !having.is_empty() || is_around => Exposure::Open,
-        () if is_prerelease_only && !(printed_by.with_prereleases & affected).is_empty() => {
+        () if may_be_prerelease && !(printed_by.with_prereleases & affected).is_empty() => {
             Exposure::Open
         }
         () => Exposure::Fixed,

@@ -128,8 +128,10 @@ impl ChainReader<'_> {
         } else {
             evidence.is_exact()? && placement.has_same_case
         };
-        // Only this tells `load balancer` from `loadbalancer`.
-        score -= i32::from(!placement.has_same_spacing);
+        // Only this tells `load balancer` from `loadbalancer`, and one release's wording from another's.
+        let has_period = haystack.byte(placement.end) == b'.';
+        let is_verbatim = placement.has_same_spacing && has_period == template.ends_in_period;
+        score -= i32::from(!is_verbatim) + i32::from(values.iter().any(String::is_empty));
         score += inner.as_ref().map_or(0, |node| node.score)
             - MISFIT_COST * misfits
             - INEXACT_COST * i32::from(!is_exact)
@@ -143,6 +145,7 @@ impl ChainReader<'_> {
             template: number,
             values,
             is_exact,
+            is_verbatim,
             strength,
             is_anchored,
             ends_in_wording,

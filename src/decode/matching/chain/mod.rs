@@ -43,9 +43,14 @@ pub struct ChainReader<'a> {
 
 impl<'a> ChainReader<'a> {
     pub fn new(matcher: &'a Matcher, haystack: &'a Haystack<'a>) -> Self {
+        Self::of(matcher.templates.candidates(&haystack.squeezed), matcher, haystack)
+    }
+
+    /// It looks only for these templates.
+    pub fn of(candidates: Vec<usize>, matcher: &'a Matcher, haystack: &'a Haystack<'a>) -> Self {
         let templates = &matcher.templates;
         let mut starts = Vec::new();
-        for number in templates.candidates(&haystack.squeezed) {
+        for number in candidates {
             let Some(first) = templates.first_wording(number) else { continue };
             let next = |from: usize| Some(from + find(&haystack.squeezed[from..], first)?);
             let positions = std::iter::successors(next(0), |at| next(at + 1));

@@ -10,6 +10,8 @@ pub struct RawHop {
     pub template: usize,
     pub values: Vec<String>,
     pub is_exact: bool,
+    /// Down to its spaces and its full stop.
+    pub is_verbatim: bool,
     pub strength: Strength,
     /// It begins where its parent's value, or the message, begins.
     pub is_anchored: bool,
