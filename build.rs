@@ -134,7 +134,6 @@ fn cell(asset: &Asset, column: Column) -> String {
         Column::Kind => field("siteKind"),
         Column::FieldKind => field("fieldKind"),
         Column::Severity => field("severity"),
-        Column::Harmless => field("harmless"),
         Column::Tags => field("tags"),
         Column::Pattern => field("pattern"),
         Column::Literals => literals::required_by(&field("pattern")).unwrap_or_default().join("\n"),

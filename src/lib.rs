@@ -13,7 +13,6 @@
 
 mod catalog;
 mod cli;
-#[allow(unused_imports)]
 mod decode;
 mod history;
 mod index;
@@ -23,7 +22,6 @@ mod message;
 mod parallel;
 mod prefilter;
 mod present;
-#[allow(dead_code, unused_imports, reason = "the browser does not use all of it yet")]
 mod search;
 mod sources;
 mod store;

@@ -15,6 +15,6 @@ macro_rules! columns {
 
 // `Json` is the whole object, which is parsed only when its advice is asked for.
 columns! {
-    Id, Slug, Message, Title, FilePath, Line, Function, Kind, FieldKind, Severity, Harmless, Tags,
+    Id, Slug, Message, Title, FilePath, Line, Function, Kind, FieldKind, Severity, Tags,
     Literals, Specificity, Programs, NeedsProgram, Consequence, Frames, Pattern, File, Json
 }

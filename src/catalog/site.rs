@@ -130,10 +130,6 @@ impl<'a> Site<'a> {
         self.layers().any(|item| item.id == self.id() && item.has_advice)
     }
 
-    pub fn is_harmless(self) -> bool {
-        self.layers().find_map(|item| item.harmless).unwrap_or(false)
-    }
-
     /// A `messagePattern` that says more than the message does.
     pub fn own_pattern(self) -> Option<&'a str> {
         self.first_text(|item| &item.pattern)

@@ -79,11 +79,6 @@ fn is_command(code: &str) -> bool {
     code.contains(' ') && program.is_some_and(|program| MARKS.shell_programs.has(program))
 }
 
-/// `text` is advice as it was written, with no values in it.
-pub fn commands(text: &str) -> impl Iterator<Item = &str> {
-    spans(text).filter(|(code, is_code)| *is_code && is_command(code)).map(|(code, _)| code)
-}
-
 /// Puts in the values. A placeholder that has none becomes `<name>`.
 pub fn fill(text: &str, values: &[(String, String)]) -> Step {
     let mut step = Step::default();
@@ -183,7 +178,7 @@ mod tests {
                 "{advice}"
             );
         }
-        assert_eq!(commands(&filled("See {{name}}.", "`sudo reboot`\n")).count(), 0);
+        assert!(!filled("See {{name}}.", "`sudo reboot`\n").contains('`'));
     }
 
     #[test]
@@ -199,6 +194,6 @@ mod tests {
     #[test]
     fn finds_commands_among_code() {
         let text = "Set `spec.x: 1`, run `AWS_PROFILE=a kops get clusters`, not `kops` or `a stray";
-        assert_eq!(commands(text).collect::<Vec<_>>(), ["AWS_PROFILE=a kops get clusters"]);
+        assert_eq!(fill(text, &[]).commands, ["AWS_PROFILE=a kops get clusters"]);
     }
 }

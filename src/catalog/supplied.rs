@@ -21,7 +21,6 @@ pub struct Supplied {
     pub kind: Option<SiteKind>,
     pub field_kind: Text,
     pub severity: Option<Severity>,
-    pub harmless: Option<bool>,
     /// One a line.
     pub tags: Text,
     pub has_advice: bool,
@@ -48,7 +47,6 @@ impl Supplied {
             kind: row.variant(Column::Kind),
             field_kind: row.text(Column::FieldKind),
             severity: row.variant(Column::Severity),
-            harmless: row.value(Column::Harmless),
             tags: row.text(Column::Tags),
             has_advice: true,
             has_snippet: false,
@@ -74,7 +72,6 @@ impl Supplied {
             kind: record.place.site_kind,
             field_kind: optional(&record.place.field_kind),
             severity: record.severity,
-            harmless: record.advice.harmless,
             tags: record.tags.join("\n").into(),
             has_advice: !record.advice.is_empty(),
             has_snippet: record.place.source_code.is_some(),

@@ -22,6 +22,6 @@ mod tests;
 pub use blocks::{Origin, masked};
 pub use decoder::Decoder;
 pub use diagnosis::{Alternative, Cause, Finding, Fix, Hop, MatchKind, Place, PrintedBy, Report};
-pub use lines::{LineSplitter, RawLine, Time};
+pub use lines::{LineSplitter, Time};
 pub use paths::read_paths;
 pub use session::Session;

@@ -36,7 +36,7 @@ pub fn read_paths(
     let mut diagnosis = Diagnosis::new(&decoder.matcher);
     let workers = std::thread::available_parallelism().unwrap_or(NonZero::<usize>::MIN);
     let reading = Reading { paths, standard_input, workers, progress };
-    let summary =
+    let warnings =
         reading.run(decode, |found| found.into_iter().for_each(|it| diagnosis.merge(it)))?;
-    Ok((diagnosis.report(), summary.warnings))
+    Ok((diagnosis.report(), warnings))
 }

@@ -78,7 +78,8 @@ impl<'a> Session<'a> {
     fn settle_parts(&mut self) {
         let parts = &mut self.intake.parts;
         for log in parts.ended.drain(..) {
-            let (mut recall, mut tally) = (std::mem::take(&mut self.recall), std::mem::take(&mut self.tally));
+            let (mut recall, mut tally) =
+                (std::mem::take(&mut self.recall), std::mem::take(&mut self.tally));
             recall.add(self.matcher, log.ended_blocks, &mut tally);
             recall.finish(self.matcher, &mut tally);
             self.diagnosis.add(SourceFindings::new(self.matcher, tally, log.context));

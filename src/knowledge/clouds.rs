@@ -30,7 +30,9 @@ pub fn of_path_word(word: &str) -> Option<&'static str> {
 
 /// The cloud with the most marks in `text`, if one leads.
 pub fn shown_by(text: &str) -> Option<&'static str> {
-    static MARKS: LazyLock<(Vec<(usize, &str)>, Option<AhoCorasick>)> = LazyLock::new(|| {
+    /// Each with its cloud's position.
+    type Marks = Vec<(usize, &'static str)>;
+    static MARKS: LazyLock<(Marks, Option<AhoCorasick>)> = LazyLock::new(|| {
         let clouds = CLOUDS.iter().enumerate();
         let marks: Vec<(usize, &str)> = clouds
             .flat_map(|(number, cloud)| cloud.marks.iter().map(move |mark| (number, &**mark)))

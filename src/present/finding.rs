@@ -22,7 +22,10 @@ pub fn report(report: &Report) -> Vec<Block> {
     let is_dump = report.sources > 1 && findings.iter().any(is_of_cluster);
     // On a node there are too many harmless errors to give each its page.
     let is_minor = |finding: &Finding| {
-        finding.role == Role::Noise && (is_dump || (is_of_cluster(finding) && findings.len() > 1))
+        finding.role == Role::Noise
+            && (is_dump
+                || findings[0].role != Role::Noise
+                || (is_of_cluster(finding) && findings.len() > 1))
     };
     let apart = findings.iter().enumerate().filter(|(_, it)| it.symptom_of.is_none());
     let (mut minor, mut paged): (Vec<_>, Vec<_>) = apart.partition(|(_, it)| is_minor(it));

@@ -32,8 +32,7 @@ use query::{Key, Query};
 use ranking::Ranking;
 use standing::Standings;
 
-pub use results::{Reason, Results};
-pub use segment::Field;
+pub use results::Results;
 pub use topics::Topic;
 
 /// A tag on more than one row in this many says nothing about any of them.

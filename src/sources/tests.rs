@@ -72,7 +72,7 @@ impl Folder {
         };
         let each = |source: Source| source.name.clone() + "=" + &source.collect::<String>();
         match reading.run(each, |text| seen.push(text)) {
-            Ok(summary) => seen.extend(summary.warnings),
+            Ok(warnings) => seen.extend(warnings),
             Err(error) => seen = vec![format!("{error:#}")],
         }
         let prefix = self.path("").display().to_string();
@@ -169,7 +169,7 @@ fn many_sources_come_back_in_order_and_may_be_left_early() {
         progress: &|progress| bytes.set(progress.bytes),
     };
     let each = |source: Source| source.name.replace("(standard input)/", "");
-    assert_eq!(reading.run(each, |name| seen.push(name)).unwrap().sources, 200);
+    assert_eq!(reading.run(each, |name| seen.push(name)).unwrap(), [""; 0]);
     assert_eq!(seen, names);
     assert!(bytes.get() < 12 << 20);
 }

@@ -41,12 +41,6 @@ pub struct Progress {
     pub bytes: u64,
 }
 
-pub struct Summary {
-    pub sources: usize,
-    /// What was not read, or not to its end. Names in them are foreign text.
-    pub warnings: Vec<String>,
-}
-
 pub struct Reading<'a> {
     /// Files, folders and archives; `-` is `standard_input`.
     pub paths: &'a [PathBuf],
@@ -62,12 +56,13 @@ impl Reading<'_> {
     /// Calls `each` with every source, on the workers, and `fold` with each result, on this
     /// thread, in a fixed order: paths as given, folders and zips by name, tars as stored.
     ///
+    /// Returns what was not read, or not to its end; names in that are foreign text.
     /// Fails if a path does not exist, past a limit, and if nothing at all could be read.
     pub fn run<T: Send>(
         self,
         each: impl Fn(Source) -> T + Sync,
         mut fold: impl FnMut(T),
-    ) -> Result<Summary> {
+    ) -> Result<Vec<String>> {
         let Self { paths, standard_input, workers, progress } = self;
         let mut done = Progress::default();
         let warnings = std::thread::scope(|scope| {
@@ -106,7 +101,7 @@ impl Reading<'_> {
             ensure!(!warnings.is_empty(), "found no text there; name a log, or a folder of logs");
             bail!("nothing could be read: {}", warnings[0]);
         }
-        Ok(Summary { sources: done.sources, warnings })
+        Ok(warnings)
     }
 }
 

@@ -135,12 +135,7 @@ fn agent_for(url: &Url) -> Result<Agent> {
         .timeout_connect(Some(CONNECT_TIMEOUT))
         .timeout_per_read(Some(SILENCE_TIMEOUT))
         .timeout_global(Some(TOTAL_TIMEOUT))
-        .tls_config(
-            TlsConfig::builder()
-                .unversioned_rustls_crypto_provider(rustls::crypto::ring::default_provider().into())
-                .root_certs(RootCerts::PlatformVerifier)
-                .build(),
-        );
+        .tls_config(TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).build());
     Ok(config.build().new_agent())
 }
 

@@ -79,7 +79,9 @@ impl Gatherer {
         // In another program's own log, a level is the line's and not a wrapper's.
         let level = line.header_level().or(line.hint.filter(|_| is_foreign));
         // In a journal, the units that have no profile cannot be told apart.
-        let is_other_unit = line.unit.is_some_and(|unit| line.unit != self.block_unit || (is_foreign && unit.is(OTHER)));
+        let is_other_unit = line
+            .unit
+            .is_some_and(|unit| line.unit != self.block_unit || (is_foreign && unit.is(OTHER)));
         if level.is_some() || line.shape == Shape::Failure || is_other_unit {
             self.end_block();
         }

@@ -108,7 +108,9 @@ pub fn order<'a>(catalog: &Catalog, drafts: Vec<Draft<'a>>) -> Vec<Ranked<'a>> {
     }
     // A banner such as `Validation Failed` adds nothing to the errors around it.
     if ranked.iter().any(|(tier, _)| *tier > Tier::Notice) {
-        let banners = ranked.iter_mut().filter(|(tier, it)| *tier == Tier::Notice && is_banner(catalog, &it.finding));
+        let banners = ranked
+            .iter_mut()
+            .filter(|(tier, it)| *tier == Tier::Notice && is_banner(catalog, &it.finding));
         banners.for_each(|(_, draft)| draft.finding.role = Role::Noise);
     }
     let logged = ranked.iter().filter(|(tier, _)| *tier == Tier::Logged);

@@ -129,3 +129,20 @@ fn what_a_program_prints_when_all_is_well_is_noise() {
     });
     assert_none(misses.collect());
 }
+
+#[test]
+fn every_suspect_is_named_by_some_entry() {
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/assets/knowledge/suspects.json");
+    let suspects: Value = serde_json::from_str(&std::fs::read_to_string(path).unwrap()).unwrap();
+    let patterns = suspects.as_object().unwrap().values().flat_map(|it| it.as_array().unwrap());
+    let names_entry = |pattern: &&str| {
+        BUILT_IN.catalog().entries().any(|it| crate::knowledge::wildcard::fits(pattern, it.slug()))
+    };
+    assert_none(
+        patterns
+            .filter_map(Value::as_str)
+            .filter(|it| !names_entry(it))
+            .map(String::from)
+            .collect(),
+    );
+}

@@ -177,9 +177,9 @@ impl Remark {
             "lastTimestamp" | "eventTime" | "lastObservedTime" | "lastTransitionTime"
             | "lastHeartbeatTime" | "finishedAt" => {
                 // In this form the later time is the greater text.
-                if value.text.starts_with(|c: char| c.is_ascii_digit()) && value.text > self.time {
-                    self.time = value.text;
-                }
+                let time =
+                    Some(value.text).filter(|it| it.starts_with(|c: char| c.is_ascii_digit()));
+                self.time = time.unwrap_or_default().max(std::mem::take(&mut self.time));
             }
             _ => {}
         }
