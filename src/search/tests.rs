@@ -2,7 +2,9 @@ use proptest::prelude::*;
 use serde_json::{Value, json};
 
 use super::knowledge::{COMMON_FAILURES, VOCABULARY};
-use super::{Field, Reason, Searcher, Topic, document, words};
+use super::results::Reason;
+use super::segment::Field;
+use super::{Searcher, Topic, document, words};
 use crate::catalog::tests::records;
 use crate::catalog::{Catalog, Layer, Layers, Subject};
 use crate::history::{self, Release};

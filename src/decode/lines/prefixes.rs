@@ -139,7 +139,8 @@ fn level<'a>(text: &'a str, found: &mut Stripped) -> Found<'a> {
         _ if word.contains(|c: char| c.is_ascii_lowercase()) && !rest.starts_with('\t') => {
             return None;
         }
-        _ => (word.trim_end_matches(':'), rest, after_clock),
+        _ if rest.starts_with('\t') => (word, rest, after_clock),
+        _ => (word.trim_end_matches(':'), rest, Kinds::LEVEL),
     };
     found.level = Some(Level::named(name)?);
     Some((rest, kind))
