@@ -52,7 +52,9 @@ def daemon_logs() -> dict[str, str]:
             header = f"0102 03:00:{number * 60 // 500:02}.000006    4102"
             pod = f'pod="shop/web-{chance.randrange(40)}"'
             if number % 10:
-                lines.append(f'I{header} worker.go:{number % 50}] "Finished syncing" {pod} took="2ms"')
+                lines.append(
+                    f'I{header} worker.go:{number % 50}] "Finished syncing" {pod} took="2ms"'
+                )
             else:
                 error = 'Get \\"https://127.0.0.1/api/v1/pods\\": dial tcp 127.0.0.1:443: refused'
                 lines.append(f'E{header} reflector.go:205] "Failed to watch" err="{error}" {pod}')

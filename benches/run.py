@@ -127,7 +127,10 @@ def stream(setting: Setting) -> None:
     log = setting.scratch / "stream.log"
     distinct = repeated(lambda turn: THREE_HOPS.replace("example", f"shop{turn}") + "\n", 1000 * MB)
     seconds = []
-    for name, pieces in (("the log", varied_log(setting, 1000 * MB)), ("distinct errors", distinct)):
+    for name, pieces in (
+        ("the log", varied_log(setting, 1000 * MB)),
+        ("distinct errors", distinct),
+    ):
         with log.open("wb") as file:
             file.writelines(pieces)
         seconds.append(measure(f"1 GB of {name}", [KOPSDEX, "explain", "--file", str(log)]))
@@ -138,7 +141,10 @@ def stream(setting: Setting) -> None:
 def wrapper(setting: Setting) -> None:
     log = setting.scratch / "output.log"
     log.write_bytes(b"".join(varied_log(setting, 100 * MB)))
-    for name, script in (("output", 'cat "$0"'), ("errors, then a failure", 'cat "$0" >&2; exit 1')):
+    for name, script in (
+        ("output", 'cat "$0"'),
+        ("errors, then a failure", 'cat "$0" >&2; exit 1'),
+    ):
         command = join(["sh", "-c", script, str(log)])
         ours = f"{quote(KOPSDEX)} run -- {command} 2>&1"
         compare(f"100 MB of {name} through run", ours, f"{command} 2>&1 | cat", 2)

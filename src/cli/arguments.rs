@@ -12,7 +12,8 @@ Examples:
   kopsdex run -- kops update cluster --yes     run it untouched, and explain if it fails
   kopsdex explain 'error creating VPC: ...'    decode one error
   kopsdex explain --file run.log --markdown    a report for a bug tracker, secrets masked
-  kopsdex search 'user data #scaleway'         list matching records
+  kopsdex dump.tar.gz                          find the root cause in a cluster's logs
+  kopsdex search 'nodes not joining'           list matching records
   kopsdex index v1.36.2                        add every error site of that kops version
 
 Environment:
@@ -99,7 +100,7 @@ The exit status is the command's."
     /// List matching records and causes, one a line
     #[command(after_help = "Example:\n  kopsdex search \"subnet #aws 'cidr \"'!ipv6' --limit 10")]
     Search {
-        /// Fuzzy words in any order, #tag, 'exact and !not
+        /// Plain words, #tag, 'exact, !not, file.go:LINE, and program:, cloud: or release: filters
         query: Vec<String>,
         /// Print an array of records
         #[arg(long)]

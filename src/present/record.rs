@@ -3,6 +3,7 @@
 use super::{Block, remarks, shortened, steps};
 use crate::catalog::steps::fill;
 use crate::catalog::{Record, Retry};
+use crate::message::identity::REPO;
 use crate::message::{Severity, verbs};
 
 const MAX_VALUE_CHARS: usize = 400;
@@ -134,7 +135,7 @@ fn details(record: &Record) -> Vec<Block> {
         ("place", Some(place.label())),
         ("function", place.function.clone()),
         (
-            "kops",
+            if record.repo == REPO { "kops" } else { "source" },
             Some(
                 format!("{} {commit}", place.kops_version.as_deref().unwrap_or_default())
                     .trim()

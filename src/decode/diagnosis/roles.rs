@@ -86,8 +86,9 @@ fn weigh<'a>(catalog: &Catalog, ledger: &Ledger, ranked: Ranked<'a>) -> Option<W
     let is_trifle = draft.finding.severity == Severity::Info
         || (!has_fix && weight == Weight::Hint)
         || draft.about().is_some_and(|about| about.is_event && (has_passed || !is_known));
-    let is_asked_about =
-        ledger.sources == 1 && draft.entry.source.context.last_line <= SHORT_PASTE_LINES;
+    let is_asked_about = ledger.sources == 1
+        && draft.entry.source.context.last_line <= SHORT_PASTE_LINES
+        && draft.about().is_none();
     let is_dropped =
         is_of_cluster && draft.finding.role == Role::Noise && is_trifle && !is_asked_about;
     (!is_dropped).then_some(Weighed { draft, weight, at_fault, explained_by: None })

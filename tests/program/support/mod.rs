@@ -59,6 +59,7 @@ impl Outcome {
 
 impl Machine {
     pub fn new() -> Self {
+        heed_signals();
         Self { folder: TempDir::new().unwrap(), server: Server::start() }
     }
 
@@ -125,5 +126,21 @@ pub fn eventually(mut holds: impl FnMut() -> bool, describe: impl FnOnce() -> St
     while !holds() {
         assert!(started.elapsed().as_secs() < 60, "{}", describe());
         std::thread::sleep(std::time::Duration::from_millis(10));
+    }
+}
+
+/// A shell starts background jobs with some signals ignored, and children would inherit that. They
+/// do not inherit a handler.
+fn heed_signals() {
+    #[cfg(unix)]
+    {
+        use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT};
+        static ONCE: std::sync::Once = std::sync::Once::new();
+        ONCE.call_once(|| {
+            for signal in [SIGHUP, SIGINT, SIGQUIT] {
+                let always = std::sync::Arc::new(true.into());
+                signal_hook::flag::register_conditional_default(signal, always).unwrap();
+            }
+        });
     }
 }
