@@ -162,6 +162,8 @@ pub fn shown_by(line: &Line<&str>, raw: &str) -> Option<&'static Program> {
     if line.shape == Shape::TableRow {
         return Program::named(KOPS);
     }
+    // A long raw line may hold hundreds of lines, each of which comes here.
+    let raw = if raw.len() > MAX_HEAD_LINE_BYTES { line.text } else { raw };
     let header = line.header.as_ref();
     let shown = header
         .and_then(|header| Program::of_log_file(header.file))

@@ -20,6 +20,8 @@ const MAX_EXPLAINING: usize = 50;
 const MIN_REPEATS: u64 = 3;
 /// Whoever pastes so little wants to hear that it is harmless.
 const SHORT_PASTE_LINES: u64 = 3;
+const LONG_LOG_LINES: u64 = 50;
+const START_SECONDS: i32 = 120;
 
 /// Roots, then symptoms, then noise. Where only the command line speaks, the order stays.
 pub fn assign(catalog: &Catalog, ledger: &Ledger, ranked: Vec<Ranked>) -> Vec<Finding> {
@@ -116,7 +118,14 @@ fn is_stray(draft: &Draft, weight: Weight, ledger: &Ledger) -> bool {
     let (is_dump, ends_log) = (ledger.sources > 1, draft.later_lines <= LAST_LINES);
     let is_unprofiled = |program: &Program| program.is(OTHER) || program.is(SYSTEMD);
     match weight {
-        Weight::Consequence => false,
+        // While a cluster starts, its programs mention what they wait for.
+        Weight::Consequence => {
+            let times = &draft.finding.times;
+            let lasted = times.last().zip(times.first()).map(|(last, first)| last.since(*first));
+            draft.finding.severity == Severity::Info
+                && draft.entry.source.context.last_line > LONG_LOG_LINES
+                && lasted.is_some_and(|seconds| seconds < START_SECONDS)
+        }
         // sshd, cron and the applications count only by what a pod has died of.
         _ if draft.entry.error.program.is_none_or(is_unprofiled) => {
             let has_died = weight == Weight::UnknownFatal

@@ -107,7 +107,11 @@ impl<'a> Block<'a> {
             let above = &lines[end - 1];
             widest = widest.max(wrap_width(line));
             let is_expected = above.text.ends_with([':', ',', '[', '{']) || above.text.is_empty();
-            let is_wrapped = wraps_into(above, line, widest) && !is_sibling(&lines[first], line);
+            // Two full lines of one message show the width, however alike the next begins.
+            let is_cut =
+                end > first + 1 && above.width == lines[first].width && above.width == widest;
+            let is_wrapped =
+                (is_cut || wraps_into(above, line, widest)) && !is_sibling(&lines[first], line);
             let is_laid_out =
                 line.indent > lines[first].indent || line.text.starts_with(['}', ']', ':']);
             let goes_on = match line.shape {

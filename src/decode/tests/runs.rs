@@ -112,3 +112,19 @@ fn a_member_of_a_long_aggregate_keeps_only_its_own_text() {
     assert_eq!(report.findings.len(), 90);
     assert!(report.findings.iter().all(|finding| longest(finding) < Some(200)));
 }
+
+#[test]
+fn what_a_program_mentions_for_a_moment_while_it_starts_is_no_symptom() {
+    let roles = |seconds_apart: usize| {
+        let line = |turn: usize| {
+            let (minute, second) = (turn * seconds_apart / 60, turn * seconds_apart % 60);
+            format!(
+                "I0102 03:{minute:02}:{second:02}.000006 1 schedule_one.go:9] Unable to schedule \
+                 pod; no nodes are registered to the cluster; waiting\n"
+            )
+        };
+        let findings = BUILT_IN.explain(&String::from_iter((0..60).map(line))).findings;
+        Vec::from_iter(findings.iter().map(|finding| finding.role))
+    };
+    assert_eq!((roles(1), roles(10)), (vec![], vec![crate::Role::Symptom]));
+}
