@@ -5,7 +5,7 @@ use std::io::Read;
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
-const PIECE_BYTES: usize = 512 * 1024;
+const PIECE_BYTES: usize = 256 * 1024;
 const LIVE_PIECE_BYTES: usize = 64 * 1024;
 
 /// UTF-8, or what a byte order mark says. Invalid bytes become U+FFFD.
@@ -24,7 +24,12 @@ impl<R: Read> Text<R> {
     /// Waits for a large piece, or the end.
     pub fn next_piece(&mut self) -> Option<String> {
         let mut piece = String::new();
-        while piece.len() < PIECE_BYTES && self.append_to(&mut piece) {}
+        while piece.len() < PIECE_BYTES && self.append_to(&mut piece) {
+            // Once is enough: growing by steps would copy it several times.
+            if piece.len() >= LIVE_PIECE_BYTES / 2 {
+                piece.reserve_exact((PIECE_BYTES + LIVE_PIECE_BYTES).saturating_sub(piece.len()));
+            }
+        }
         (!piece.is_empty()).then_some(piece)
     }
 

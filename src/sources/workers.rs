@@ -13,7 +13,7 @@ use super::folders::{self, is_standard_input};
 use super::limits::{Budget, LIMITS, Limits};
 use super::unpack::{Sink, Unpacker};
 
-/// How far reading may run ahead of one worker: about 8 MiB.
+/// How far reading may run ahead of one worker: about 4 MiB.
 const QUEUED_PIECES: usize = 16;
 /// Results that may wait for an earlier one, for each worker.
 const WAITING_RESULTS: usize = 8;

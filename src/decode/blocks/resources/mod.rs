@@ -50,6 +50,10 @@ impl Resources {
             Form::Yaml(yaml) => yaml.take(line, objects),
             Form::Json(json) => json.take(line, objects),
             Form::Describe(describe) => describe.take(line, objects),
+            // Most of a log is klog's lines.
+            Form::Log if matches!(line.text.as_bytes(), [b'I' | b'W' | b'E', b'0' | b'1', ..]) => {
+                return false;
+            }
             Form::Log | Form::Brace | Form::Named(..) => false,
         };
         goes_on || self.begin(line)
