@@ -84,7 +84,8 @@ pub fn collapse_spaces(text: &str) -> String {
 
 pub fn is_hidden(character: char) -> bool {
     (character.is_control() && !matches!(character, '\n' | '\t'))
-        || matches!(character, '\u{61c}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}')
+        || matches!(character, '\u{61c}' | '\u{200b}' | '\u{200e}' | '\u{200f}')
+        || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}')
 }
 
 /// What follows the sequence that an escape character began.
@@ -144,7 +145,8 @@ mod tests {
 
     #[test]
     fn nothing_that_acts_on_a_terminal_survives() {
-        let hostile = "\u{1b}[1;31mred\u{1b}[0m \u{1b}]52;c;AAAA\u{7}a\u{1b}]8;;x\u{1b}\\b\u{9b}\u{202e}c\u{1b}(B\r\u{1b}";
+        let hostile = "\u{1b}[1;31mred\u{1b}[0m \
+            \u{1b}]52;c;AAAA\u{7}a\u{1b}]8;;x\u{1b}\\b\u{9b}\u{202e}c\u{1b}(B\r\u{1b}";
         assert_eq!(sanitize(hostile), "red abc");
         assert_eq!(sanitize("世界\te\u{301}\n"), "世界\te\u{301}\n");
     }

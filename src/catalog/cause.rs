@@ -1,4 +1,5 @@
-//! Advice for text that is recognised by a regex: what kops passes on, and what other programs print.
+//! Advice for text that is recognised by a regex: what kops passes on, and what other programs
+//! print.
 
 use super::advice::Advice;
 use super::columns::Column;

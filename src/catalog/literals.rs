@@ -3,7 +3,8 @@
 //! This scans the pattern itself: building syntax trees for all causes would take a third of a
 //! start. Whatever it does not understand simply requires nothing.
 
-/// Lower-case texts of which every match of the valid `pattern` holds one; `None` if there are none.
+/// Lower-case texts of which every match of the valid `pattern` holds one; `None` if there are
+/// none.
 pub fn required_by(pattern: &str) -> Option<Vec<String>> {
     Scanner { rest: pattern.as_bytes(), is_lost: false }.whole()
 }
@@ -48,7 +49,8 @@ impl Scanner<'_> {
         all
     }
 
-    /// Of the runs of letters and the groups that must be there, the one whose shortest text is longest.
+    /// Of the runs of letters and the groups that must be there, the one whose shortest text is
+    /// longest.
     fn sequence(&mut self) -> Option<Vec<String>> {
         let shortest = |texts: &[String]| texts.iter().map(String::len).min().unwrap_or(0);
         let (mut best, mut run) = (Vec::new(), String::new());

@@ -1,6 +1,7 @@
 //! The text of one step of advice: its code, its commands and its placeholders.
 //!
-//! Commands are told from the advice's own words before any value goes in, so a log cannot make one.
+//! Commands are told from the advice's own words before any value goes in, so a log cannot make
+//! one.
 
 use crate::knowledge::marks::MARKS;
 use crate::text::one_line;
@@ -83,7 +84,8 @@ fn is_command(code: &str) -> bool {
 pub fn fill(text: &str, values: &[(String, String)]) -> Step {
     let mut step = Step::default();
     for (span, is_code) in spans(text) {
-        // A team's advice may run any program, so all code that has arguments is quoted as a command.
+        // A team's advice may run any program, so all code that has arguments is quoted as a
+        // command.
         let is_shell = is_code
             && span.contains(' ')
             && !span.split(' ').next().is_some_and(|first| first.ends_with(':'));
@@ -122,7 +124,8 @@ fn value_of(name: &str, values: &[(String, String)]) -> Option<String> {
     let is_named = |known: &str| known.replace('_', "-") == name.replace('_', "-");
     let (_, value) =
         values.iter().find(|(known, value)| is_named(known) && !value.trim().is_empty())?;
-    // A backtick would open a code span of the paste's choosing, and a line break would run a command.
+    // A backtick would open a code span of the paste's choosing, and a line break would run a
+    // command.
     let is_unsafe = |c: char| c == '`' || c.is_control();
     (value.len() <= MAX_VALUE_BYTES).then(|| value.replace(is_unsafe, " ").trim().into())
 }

@@ -35,7 +35,8 @@ pub struct Arguments {
     pub command: Option<Command>,
     #[command(flatten)]
     pub recall: Recall,
-    /// Your kops: a release, a minor such as 1.28, or an indexed version [default: told from the text]
+    /// Your kops: a release, a minor such as 1.28, or an indexed version [default: told from the
+    /// text]
     #[arg(long, global = true, value_name = "VERSION", help_heading = "Everywhere")]
     pub kops: Option<String>,
     /// Add your own records and causes from a file or folder; may be repeated

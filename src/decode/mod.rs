@@ -1,7 +1,7 @@
 //! Log text in, findings out.
 //!
 //! ```text
-//! text ─ lines ─▶ clean lines ─ blocks ─▶ masked blocks ─ matching ─▶ occurrences ─ diagnosis ─▶ report
+//! text ─ lines ─▶ lines ─ blocks ─▶ masked blocks ─ matching ─▶ occurrences ─ diagnosis ─▶ report
 //! ```
 //!
 //! Each stage uses only those before it. `docs/matching.md` explains the rules and their limits.

@@ -174,7 +174,8 @@ impl<'a> Reader<'_, 'a> {
             vec![self.read(earlier().find(|assignment| !assignment.appends)?.value, depth)];
         if let Some(appended) = earlier().next().filter(|latest| latest.appends) {
             let tail = self.read(appended.value, depth);
-            // What `+=` adds usually depends on a condition, so it is a verb unless it is all the wording.
+            // What `+=` adds usually depends on a condition, so it is a verb unless it is all the
+            // wording.
             parts.push(if parts[0].is_unknown() {
                 tail
             } else {

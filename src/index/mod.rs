@@ -78,7 +78,8 @@ fn parse_tree(
     read_tree: impl FnOnce(FileSink) -> Result<Option<String>> + Send,
 ) -> Result<Index> {
     let (sender, receiver) = mpsc::sync_channel::<SourceFile>(QUEUED_FILES);
-    // Its threads wait for the download, which in the shared pool would hold up searches and pastes.
+    // Its threads wait for the download, which in the shared pool would hold up searches and
+    // pastes.
     let pool = rayon::ThreadPoolBuilder::new().build()?;
     let (commit, files) = std::thread::scope(|scope| {
         let reader = scope.spawn(move || {
@@ -118,7 +119,8 @@ fn assemble(
     }
     ensure!(
         builder.site_count() > 0,
-        "found no Go error messages in {} Go files; point --from at the top of {program}'s source tree",
+        "found no Go error messages in {} Go files; point --from at the top of {program}'s \
+         source tree",
         files.len()
     );
     Ok(builder.finish(version, commit))

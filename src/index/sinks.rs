@@ -142,7 +142,8 @@ pub fn of_call<'a>(call: Node<'a>, context: &Context<'a>) -> Option<Sink> {
         let arguments = arguments();
         let arguments = arguments.get(first..).filter(|rest| !rest.is_empty())?;
         Some(match name {
-            // A format passed to the wrong function is printed with its verbs, which match all the same.
+            // A format passed to the wrong function is printed with its verbs, which match all the
+            // same.
             _ if name.ends_with('f')
                 || (arguments.len() > 1 && context.text(arguments[0]).contains('%')) =>
             {

@@ -11,7 +11,8 @@ struct Cloud {
     name: String,
     /// The words that name it in a source path.
     path_words: Vec<String>,
-    /// Whole tokens, in any case. `*` leaves an end open, and `?` allows a zone's number and letter.
+    /// Whole tokens, in any case. `*` leaves an end open, and `?` allows a zone's number and
+    /// letter.
     marks: Vec<String>,
 }
 

@@ -91,7 +91,8 @@ pub fn shape(format: &str) -> u64 {
     let mut hasher = foldhash::quality::FixedState::default().build_hasher();
     for part in parts(format) {
         match part {
-            // Not `write_u8`, which this hasher buffers apart from text, losing the verb's position.
+            // Not `write_u8`, which this hasher buffers apart from text, losing the verb's
+            // position.
             Part::Verb(_) => hasher.write(b"\0"),
             Part::Text(text) => {
                 text.split_ascii_whitespace().for_each(|word| hasher.write(word.as_bytes()));

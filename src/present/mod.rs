@@ -61,7 +61,8 @@ pub fn no_match_hints(has_index: bool) -> [&'static str; 3] {
         if has_index {
             "If your kops is another version, index that one: `kopsdex index VERSION`."
         } else {
-            "Only the built-in records were tried. `kopsdex index` adds every message in kops's source."
+            "Only the built-in records were tried. `kopsdex index` adds every message in kops's \
+             source."
         },
         "Search for a few words of it: `kopsdex search WORDS`.",
     ]

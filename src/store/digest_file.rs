@@ -27,7 +27,8 @@ pub fn read(folder: &DataFolder, records: &Metadata) -> Option<&'static [u8]> {
     let (bytes, first_line) = (fs::read(folder.join(FILE_NAME).ok()?).ok()?, first_line(records)?);
     let (checksum, digest) = bytes.strip_prefix(first_line.as_bytes())?.split_first_chunk()?;
     let start = bytes.len() - digest.len();
-    // Never freed, so that the catalog can borrow its texts as it does those of the built-in tables.
+    // Never freed, so that the catalog can borrow its texts as it does those of the built-in
+    // tables.
     (u32::from_le_bytes(*checksum) == crc32fast::hash(digest)).then(|| &bytes.leak()[start..])
 }
 

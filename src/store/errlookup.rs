@@ -9,8 +9,7 @@ use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::layers::MAX_RECORD_FILE_BYTES;
-use super::{DataFolder, Watcher, atomic, digest_file, http, now};
+use super::{DataFolder, MAX_RECORD_FILE_BYTES, Watcher, atomic, digest_file, http, now};
 use crate::catalog::{RecordSet, SCHEMA_VERSION, Synced};
 
 const FILE_NAME: &str = "errlookup.jsonl";
@@ -51,7 +50,8 @@ pub fn load(folder: &DataFolder) -> Result<Option<SyncedRecords>> {
     parse(path, &bytes).map(Some)
 }
 
-/// The copy as a catalog takes it: through its digest, which is made here if it is missing or stale.
+/// The copy as a catalog takes it: through its digest, which is made here if it is missing or
+/// stale.
 pub fn layer(folder: &DataFolder) -> Result<Synced> {
     let Some(path) = stored_path(folder) else { return Ok(Synced::default()) };
     let unreadable = || fault(&path, "cannot be read");

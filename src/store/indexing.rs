@@ -99,7 +99,8 @@ fn locate<'a>(
     } else if !place.is_dir() {
         ensure!(
             place.exists(),
-            "{} does not exist; --from takes a git clone, a folder, a .tar.gz or its http(s) address",
+            "{} does not exist; --from takes a git clone, a folder, a .tar.gz or its http(s) \
+             address",
             http::shown(&text)
         );
         (name_of_archive(program, &text), Tree::Archive(place))
@@ -181,7 +182,8 @@ fn latest_release() -> Result<String> {
         };
     }
     bail!(
-        "{}/releases/latest does not lead to a release; name a version, as in `kopsdex index v1.36.2`",
+        "{}/releases/latest does not lead to a release; name a version, as in `kopsdex index \
+         v1.36.2`",
         download_host()
     )
 }

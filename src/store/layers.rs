@@ -9,13 +9,11 @@ use anyhow::{Context, Result, ensure};
 use walkdir::WalkDir;
 
 use super::indexes::{self, Stored};
-use super::{DataFolder, choice, errlookup};
+use super::{DataFolder, MAX_RECORD_FILE_BYTES, choice, errlookup};
 use crate::catalog::{Catalog, Layers, RecordSet};
 use crate::history::{Release, Releases};
 use crate::sources::text_of_file;
 
-/// An export of a whole kops version has about 17 MB.
-pub const MAX_RECORD_FILE_BYTES: u64 = 256 << 20;
 const MAX_FOLDER_DEPTH: usize = 16;
 
 /// What the user asked to load.
@@ -38,7 +36,8 @@ impl CatalogRequest {
         Self { index: Some(version), ..self.clone() }
     }
 
-    /// With a stored index that is nearer to `releases` than the selected one, unless the user chose.
+    /// With a stored index that is nearer to `releases` than the selected one, unless the user
+    /// chose.
     pub fn with_index_for(&self, releases: &Releases) -> Option<Self> {
         (self.kops.is_none() && self.index.is_none()).then_some(())?;
         Some(self.with_index(choice::better_for(&self.folder, releases)?.version))

@@ -30,6 +30,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use etcetera::BaseStrategy;
 
+/// An export of a whole kops version has about 17 MB.
+const MAX_RECORD_FILE_BYTES: u64 = 256 << 20;
+
 /// It need not exist until something is written.
 #[derive(Clone, Debug)]
 pub struct DataFolder(Option<PathBuf>);

@@ -27,7 +27,8 @@ fn yaml_with_folded_messages() {
     assert_findings(
         include_str!("../fixtures/resources/pods.yaml"),
         &[
-            "64 root pod shop/report-0: Unschedulable: 0/2 nodes are available: 2 Insufficient memory.",
+            "64 root pod shop/report-0: Unschedulable: 0/2 nodes are available: 2 Insufficient \
+             memory.",
             "36 symptom pod shop/web-6f7d8c9b5-x7k2p on i-0a1, container web: CrashLoopBackOff",
         ],
     );
@@ -38,7 +39,8 @@ fn descriptions_without_the_events_that_a_pod_has_left_behind() {
     assert_findings(
         include_str!("../fixtures/resources/describe.txt"),
         &[
-            "10 root pod shop/web-0 on i-0a1, container web: CrashLoopBackOff: it last ended as OOM",
+            "10 root pod shop/web-0 on i-0a1, container web: CrashLoopBackOff: it last ended as \
+             OOM",
             "33 symptom node i-0b2: NotReady",
             "24 symptom pod shop/web-0 on i-0a1: BackOff",
         ],

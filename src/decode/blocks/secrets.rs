@@ -5,7 +5,8 @@ use std::sync::LazyLock;
 
 use crate::knowledge::rules::Rules;
 
-/// A shorter secret may also be an ordinary word or number, so it is masked only where it was found.
+/// A shorter secret may also be an ordinary word or number, so it is masked only where it was
+/// found.
 const MIN_RECURRING_BYTES: usize = 12;
 /// Recurrences are looked for this many times in one text.
 const MAX_RECURRING: usize = 64;

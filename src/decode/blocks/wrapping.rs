@@ -14,7 +14,8 @@ pub fn join(lines: &[Line]) -> (String, Vec<usize>) {
                 && line.shape == Shape::Plain
                 && !is_sibling(above, line)
                 && !is_continuation(&line.text);
-            // A paste may lose the space at which a line was wrapped; most colons are followed by one.
+            // A paste may lose the space at which a line was wrapped; most colons are followed by
+            // one.
             let after_colon = above.text.ends_with(':')
                 && !line.text.starts_with(|c: char| c == '/' || c.is_ascii_digit());
             source += match (is_cut, above.ends_in_space || line.indent > 0 || after_colon) {

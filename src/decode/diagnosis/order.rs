@@ -91,7 +91,8 @@ pub fn order<'a>(catalog: &Catalog, drafts: Vec<Draft<'a>>) -> Vec<Ranked<'a>> {
         }
         ranked.push((tier, draft));
     }
-    // An `Error:` that nothing explains is worth showing only as the end of a run that is understood.
+    // An `Error:` that nothing explains is worth showing only as the end of a run that is
+    // understood.
     let is_understood = |draft: &Draft| {
         let occurrence = draft.occurrence();
         is_explained(&draft.finding)

@@ -90,7 +90,8 @@ impl<'a> SiteChooser<'a> {
             .iter()
             .map(|row| self.matcher.catalog.site(*row))
             .collect();
-        // A record from another commit is the same site again, at a line that is not this version's.
+        // A record from another commit is the same site again, at a line that is not this
+        // version's.
         if entries.iter().any(|entry| entry.indexed().is_some() && entry.program() == KOPS) {
             entries.retain(|entry| entry.indexed().is_some());
         }

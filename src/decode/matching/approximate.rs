@@ -16,7 +16,8 @@ const SHORTLIST: usize = 24;
 const MIN_PAIRS: usize = 3;
 const MIN_WEIGHT: f32 = 1.7;
 const STOCK_WEIGHT: f32 = 0.4;
-/// The share of the template's wording that must be present, and of the text's that must be explained.
+/// The share of the template's wording that must be present, and of the text's that must be
+/// explained.
 const MIN_SHARE: f32 = 0.68;
 
 pub struct WordIndex {
@@ -167,7 +168,8 @@ impl WordIndex {
             .map(|(_, word)| self.weight(word.key))
             .sum();
         let precision = weight / (weight + unexplained);
-        // A text that stops, or starts, in the middle of a message is judged on the part that it has.
+        // A text that stops, or starts, in the middle of a message is judged on the part that it
+        // has.
         let from = if first <= 1 && first_own > 0 { first_own } else { 0 };
         let to = if text[last + 1..].iter().filter(|word| !word.is_value).count() <= 1 {
             last_own + 1

@@ -92,7 +92,8 @@ impl<'a> Block<'a> {
             || self.reader.begins_message(self.span(number, self.reach(number)))
     }
 
-    /// Whether the message at line `first` has a hop that opens at, or across, the start of line `number`.
+    /// Whether the message at line `first` has a hop that opens at, or across, the start of line
+    /// `number`.
     fn is_nested(&mut self, first: usize, number: usize) -> bool {
         let reading = self.reader.read_message(self.span(first, self.reach(number)));
         reading.is_some_and(|node| node.nests_at(self.starts[number]))

@@ -40,7 +40,8 @@ fn finds_a_hop_inside_a_librarys_text() {
 
 #[test]
 fn a_template_of_several_lines_can_be_nested() {
-    let text = "Error: preparing wall \"a\": the supplier sent nothing.\nOrder teal again,\nor choose another shade\n";
+    let text = "Error: preparing wall \"a\": the supplier sent nothing.\nOrder teal again,\nor \
+        choose another shade\n";
     let report = explain(text);
     assert_eq!(
         (report.findings.len(), &report.findings[0].chain[1].values[..]),
@@ -51,7 +52,8 @@ fn a_template_of_several_lines_can_be_nested() {
 #[test]
 fn each_member_of_an_aggregate_is_a_finding_under_the_outer_hops() {
     let report = explain(
-        "Error: preparing wall \"a\": [spec.gloss: Forbidden: choose gloss, matt [or satin], not several, \
+        "Error: preparing wall \"a\": [spec.gloss: Forbidden: choose gloss, matt [or satin], not \
+         several, \
          spec.coats: Invalid value: 0: a wall needs at least one coat, spec.tins[1].hue: Duplicate value: \"a, b\"]",
     );
     let chains: Vec<_> = report.findings.iter().map(messages).collect();
@@ -78,7 +80,8 @@ fn a_field_errors_head_may_run_past_the_value_that_it_begins_in() {
 #[test]
 fn the_cause_is_filled_in_from_the_paste() {
     let finding = first(
-        "Error: error raising the ladder: operation error IAM: CreateRole, api error AccessDenied: User: \
+        "Error: error raising the ladder: operation error IAM: CreateRole, api error \
+         AccessDenied: User: \
          arn:aws:iam::123456789012:user/op is not authorized to perform: iam:CreateRole",
     );
     let cause = finding.cause.unwrap();
@@ -144,7 +147,8 @@ fn secrets_are_masked_everywhere_in_a_finding() {
 
 #[test]
 fn errors_joined_without_brackets_are_members_not_nested() {
-    let text = "rinsing the sanded wall: the bucket lid is stuck: red rust; the bucket lid is stuck: old glue";
+    let text = "rinsing the sanded wall: the bucket lid is stuck: red rust; the bucket lid is \
+        stuck: old glue";
     let lids: Vec<_> =
         explain(text).findings.iter().map(|finding| finding.chain[1].values.concat()).collect();
     assert_eq!(lids, ["red rust", "old glue"]);

@@ -68,7 +68,8 @@ fn a_cut_off_start_leaves_the_rest() {
 
 #[test]
 fn reads_the_rows_of_a_validation_table() {
-    let text = "VALIDATION ERRORS\nKIND\tNAME\tMESSAGE\nNode\thall\troom \"hall\" still smells of solvent\n";
+    let text = "VALIDATION ERRORS\nKIND\tNAME\tMESSAGE\nNode\thall\troom \"hall\" still smells \
+        of solvent\n";
     for text in [text, &text.replace('\t', " ")] {
         assert_eq!(first(text).chain[0].values, ["\"hall\""]);
     }
@@ -91,6 +92,7 @@ fn a_wrap_inside_a_hops_opening_words_starts_no_other_message() {
         ["error lifting the tin %s: %v", "lifting the tin %s: %v", "the handle of %s broke off"];
     let records = wordings.iter().map(|wording| serde_json::json!({"message": wording})).collect();
     let decoder = Decoder::new(crate::catalog::tests::sample_catalog(records).into());
-    let text = "Error: preparing wall \"north-wing-hall\": error\nlifting the tin a: the handle of\nthe-tin-on-the-top-shelf broke off";
+    let text = "Error: preparing wall \"north-wing-hall\": error\nlifting the tin a: the handle \
+        of\nthe-tin-on-the-top-shelf broke off";
     assert_eq!(messages(&decoder.explain(text).findings[0]), [WALL, wordings[0], wordings[2]]);
 }

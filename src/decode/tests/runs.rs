@@ -51,8 +51,10 @@ fn a_successful_run_has_nothing_above_warning() {
 
 #[test]
 fn usage_text_and_dumps_are_no_findings() {
-    let usage = "Usage:\n  kops paint wall [flags]\n\nFlags:\n      --lid   the bucket lid is stuck: say so\n";
-    let dump = "I0102 03:04:05.000006 1 mixer.go:31] Config: {\n  \"note\": \"name the wall to work on\"\n}\n";
+    let usage = "Usage:\n  kops paint wall [flags]\n\nFlags:\n      --lid   the bucket lid is \
+        stuck: say so\n";
+    let dump = "I0102 03:04:05.000006 1 mixer.go:31] Config: {\n  \"note\": \"name the wall to \
+        work on\"\n}\n";
     assert!(explain(usage).findings.is_empty() && explain(dump).findings.is_empty());
 }
 

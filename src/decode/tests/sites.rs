@@ -41,7 +41,8 @@ fn the_cloud_in_the_rest_of_the_paste_decides() {
 fn the_subcommand_in_usage_text_decides() {
     for verb in ["paint", "sand"] {
         let text = format!(
-            "Error: name the wall to work on\nUsage:\n  kops {verb} wall [flags]\n\nFlags:\n  -h, --help"
+            "Error: name the wall to work on\nUsage:\n  kops {verb} wall [flags]\n\nFlags:\n  \
+             -h, --help"
         );
         assert_eq!(site(&text).0, format!("kops/{verb}_wall.go:11"));
     }

@@ -109,7 +109,8 @@ proptest! {
 
     #[test]
     fn any_text_is_taken(
-        text in "(`|kops | |get |all |validate cluster |--count|--role|-|=|é|spec\\.|\\[|\\(|1\\.|/){0,14}",
+        text in "(`|kops | |get |all |validate cluster \
+            |--count|--role|-|=|é|spec\\.|\\[|\\(|1\\.|/){0,14}",
         line: u32,
     ) {
         let old = release("1.16");

@@ -119,7 +119,8 @@ fn read_answers(mut answers: impl BufRead, blobs: &[Blob], sink: FileSink) -> Re
         answers.read_line(&mut header)?;
         let Some(size) = header.split_whitespace().nth(2).and_then(|size| size.parse().ok()) else {
             bail!(
-                "the clone lacks the contents of {path}; check that version out once, or use a full clone"
+                "the clone lacks the contents of {path}; check that version out once, or use a \
+                 full clone"
             );
         };
         intake.take(path, size, answers.by_ref())?;

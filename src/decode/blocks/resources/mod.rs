@@ -5,7 +5,8 @@
 //! ```
 //!
 //! Each reader takes a line at a time and keeps only the fields that tell a state. The lines of a
-//! resource never reach the log's decoder, so a spec or a Secret can neither raise nor leak anything.
+//! resource never reach the log's decoder, so a spec or a Secret can neither raise nor leak
+//! anything.
 
 mod describe;
 mod json;

@@ -91,7 +91,10 @@ impl ChainReader<'_> {
         }
         // Without brackets, an open-ended first member is likelier a wrapper around the whole list.
         let is_closed = self.anchored(member, depth + 1).is_some_and(|node| {
-            matches!(&node.form, Form::Hop { hop, inner: None, .. } if hop.is_exact && (hop.ends_in_wording || hop.values.last().is_some_and(|value| !value.contains(' '))))
+            let Form::Hop { hop, inner: None, .. } = &node.form else { return false };
+            hop.is_exact
+                && (hop.ends_in_wording
+                    || hop.values.last().is_some_and(|value| !value.contains(' ')))
         });
         if is_bracketed { begins_known || is_closed } else { is_closed }
     }

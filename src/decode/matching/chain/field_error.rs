@@ -42,7 +42,9 @@ fn at_colon(haystack: &Haystack, colon: usize) -> Option<FieldError> {
         });
         is_there.then(|| (*kind, *has_value, colon + 1 + kind.len() - kind.matches(' ').count()))
     })?;
-    let is_path_byte = |at: &usize| matches!(haystack.byte(*at), b'a'..=b'z' | b'0'..=b'9' | b'.' | b'[' | b']' | b'-' | b'_' | b'/' | b'*' | b'<' | b'>');
+    let is_path_byte = |at: &usize| {
+        haystack.byte(*at).is_ascii_alphanumeric() || b".[]-_/*<>".contains(&haystack.byte(*at))
+    };
     let mut start = colon;
     while start > 0 && colon - start < MAX_PATH_BYTES && is_path_byte(&(start - 1)) {
         start -= 1;
@@ -68,7 +70,8 @@ fn at_colon(haystack: &Haystack, colon: usize) -> Option<FieldError> {
 }
 
 impl FieldError {
-    /// Where a detail may begin, the likeliest first. A value that is not quoted may hold `: ` itself.
+    /// Where a detail may begin, the likeliest first. A value that is not quoted may hold `: `
+    /// itself.
     pub fn detail_starts(&self, haystack: &Haystack, end: usize) -> Vec<usize> {
         if haystack.byte(self.kind_end) != b':' || self.kind_end >= end {
             return Vec::new();

@@ -128,7 +128,8 @@ impl ChainReader<'_> {
         } else {
             evidence.is_exact()? && placement.has_same_case
         };
-        // Only this tells `load balancer` from `loadbalancer`, and one release's wording from another's.
+        // Only this tells `load balancer` from `loadbalancer`, and one release's wording from
+        // another's.
         let has_period = haystack.byte(placement.end) == b'.';
         let is_verbatim = placement.has_same_spacing && has_period == template.ends_in_period;
         score -= i32::from(!is_verbatim) + i32::from(values.iter().any(String::is_empty));

@@ -166,7 +166,8 @@ impl<'a> ChainReader<'a> {
                 best = better(best, self.hop(number, None, at, &span, depth));
             }
         }
-        // A leading hole could swallow the outer hops, so it gets the span only if nothing else does.
+        // A leading hole could swallow the outer hops, so it gets the span only if nothing else
+        // does.
         let is_taken = best.as_ref().is_some_and(Node::is_convincing);
         for (at, number) in with_leading_hole {
             let is_list =

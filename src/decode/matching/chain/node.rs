@@ -70,8 +70,10 @@ impl Node {
     }
 
     pub(super) fn is_convincing(&self) -> bool {
-        self.is_exact()
-            && !matches!(&self.form, Form::Hop { hop, inner: None, .. } if hop.strength == Strength::Weak)
+        match &self.form {
+            Form::Hop { hop, inner: None, .. } if hop.strength == Strength::Weak => false,
+            _ => self.is_exact(),
+        }
     }
 }
 
