@@ -88,8 +88,7 @@ impl Signature {
     }
 
     pub fn program_at_fault(&self) -> Option<&'static Program> {
-        let name = self.programs().next()?;
-        Program::all().iter().find(|program| program.is(name))
+        Program::standing_for(self.programs().next()?)
     }
 
     /// Whether it was written for the logs of a cluster's own programs.

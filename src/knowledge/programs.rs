@@ -92,6 +92,11 @@ impl Program {
         PROGRAMS.iter().find(|program| program.name == name)
     }
 
+    /// The program with this name, or the first of the group that has it.
+    pub fn standing_for(name: &str) -> Option<&'static Self> {
+        PROGRAMS.iter().find(|program| program.is(name))
+    }
+
     pub fn of_unit(unit: &str) -> Option<&'static Self> {
         PROGRAMS.iter().find(|program| program.units.has(unit))
     }

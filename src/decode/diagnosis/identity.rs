@@ -24,9 +24,17 @@ pub fn kind(occurrence: &Occurrence) -> u64 {
 
 /// Equal for two tries of one thing: times, counts and request ids are left out.
 pub fn of(occurrence: &Occurrence) -> u64 {
+    in_unit(occurrence, occurrence.unit.map(|unit| &*unit.name))
+}
+
+/// Equal for one error on several machines.
+pub fn across_sources(occurrence: &Occurrence) -> u64 {
+    in_unit(occurrence, None)
+}
+
+fn in_unit(occurrence: &Occurrence, unit: Option<&str>) -> u64 {
     let mut hasher = foldhash::quality::FixedState::default().build_hasher();
     let is_failure = occurrence.shape == Shape::Failure;
-    let unit = occurrence.unit.map(|unit| &unit.name);
     (kind(occurrence), is_failure, occurrence.level, unit).hash(&mut hasher);
     let frame = occurrence.frames.as_ref().and_then(|frames| frames.first());
     frame.map(|frame| (&frame.file_path, frame.line_number)).hash(&mut hasher);
@@ -39,11 +47,6 @@ pub fn of(occurrence: &Occurrence) -> u64 {
         skeleton(&occurrence.text).for_each(|word| word.hash(&mut hasher));
     }
     hasher.finish()
-}
-
-/// Equal for one error on several machines.
-pub fn across_sources(occurrence: &Occurrence) -> u64 {
-    of(&Occurrence { unit: None, ..occurrence.clone() })
 }
 
 /// The wording, without anything that may be a name.

@@ -17,7 +17,7 @@ use crate::text::collapse_spaces;
 
 /// `programs` are names of programs or groups, of which the first printed `text`.
 fn explain_as<'a>(mut programs: impl Iterator<Item = &'a str>, text: &str) -> Vec<Finding> {
-    let program = programs.next().and_then(|name| Program::all().iter().find(|it| it.is(name)));
+    let program = programs.next().and_then(Program::standing_for);
     let mut session = Session::of(Origin::default().told(program), &BUILT_IN);
     session.push(text);
     session.into_report().findings
