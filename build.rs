@@ -5,6 +5,7 @@ mod columns;
 #[allow(dead_code)]
 #[path = "src/message/identity.rs"]
 mod identity;
+#[allow(dead_code)]
 #[path = "src/catalog/literals.rs"]
 mod literals;
 #[allow(dead_code)]
@@ -136,7 +137,7 @@ fn cell(asset: &Asset, column: Column) -> String {
         Column::Severity => field("severity"),
         Column::Tags => field("tags"),
         Column::Pattern => field("pattern"),
-        Column::Literals => literals::required_by(&field("pattern")).unwrap_or_default().join("\n"),
+        Column::Literals => literals::Needs::of(&field("pattern")).literals().join("\n"),
         Column::Specificity => field("specificity"),
         Column::Programs => field("programs"),
         Column::NeedsProgram => field("needsProgram"),

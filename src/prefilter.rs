@@ -7,13 +7,12 @@
 const BITS_A_LITERAL: usize = 48;
 const NONE: u32 = u32::MAX;
 
-#[derive(Default)]
 pub struct Prefilter<const GRAM: usize> {
     /// All literals.
     text: Vec<u8>,
     literals: Vec<Literal>,
-    /// Those too short to be filed.
-    short: Vec<Literal>,
+    /// Those too short to be filed, with their owners.
+    short: Vec<(Box<[u8]>, usize)>,
     /// One bit for each hash that some key has.
     filter: Vec<u64>,
     /// For each word of the filter, the first literal that is filed there.
@@ -23,7 +22,6 @@ pub struct Prefilter<const GRAM: usize> {
     always: Vec<usize>,
 }
 
-#[derive(Clone, Copy)]
 struct Literal {
     key: u64,
     /// Where the key is in it.
@@ -34,99 +32,111 @@ struct Literal {
     next: u32,
 }
 
-/// The same in either letter case.
-fn gram_of<const GRAM: usize>(bytes: &[u8; GRAM]) -> u64 {
-    let mut padded = [0; 8];
-    padded[..GRAM].copy_from_slice(bytes);
-    u64::from_le_bytes(padded) | 0x2020_2020_2020_2020
-}
-
+/// Every `GRAM` bytes of `text` as a number, the same in either letter case.
 fn grams<const GRAM: usize>(text: &[u8]) -> impl Iterator<Item = u64> {
-    text.array_windows::<GRAM>().map(gram_of)
+    let with = |gram: u64, byte: &u8| gram << 8 | u64::from(byte | 0x20);
+    let (lead, rest) = text.split_at(text.len().min(GRAM - 1));
+    let mut recent = lead.iter().fold(0, with);
+    rest.iter().map(move |byte| {
+        recent = with(recent, byte);
+        recent << (64 - 8 * GRAM)
+    })
 }
 
 fn hash(gram: u64, shift: u32) -> usize {
     (gram.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> shift) as usize
 }
 
+fn stands_at(literal: &[u8], text: &[u8], start: usize) -> bool {
+    text.get(start..start + literal.len()).is_some_and(|there| there.eq_ignore_ascii_case(literal))
+}
+
 impl<const GRAM: usize> Prefilter<GRAM> {
     /// `required` has, for each regex, the texts of which a match holds one, in any case.
     pub fn new<'a>(required: impl Iterator<Item = impl Iterator<Item = &'a str>>) -> Self {
-        let (mut set, mut all) = (Self::default(), Vec::new());
-        for (owner, literals) in (0u32..).zip(required) {
+        let (mut all, mut always) = (Vec::new(), Vec::new());
+        for (owner, literals) in required.enumerate() {
             let count_before = all.len();
-            for literal in literals {
-                let start = set.text.len() as u32;
-                set.text.extend_from_slice(literal.as_bytes());
-                let end = set.text.len() as u32;
-                all.push(Literal { key: 0, offset: 0, start, end, owner, next: NONE });
-            }
-            set.always.extend((all.len() == count_before).then_some(owner as usize));
+            all.extend(literals.map(|literal| (literal.as_bytes(), owner)));
+            always.extend((all.len() == count_before).then_some(owner));
         }
-        let bits = (all.len() * BITS_A_LITERAL).next_power_of_two().max(1 << 13);
-        let shift = u64::BITS - bits.ilog2();
-        (set.filter, set.heads, set.shift) = (vec![0; bits / 64], vec![NONE; bits / 64], shift);
+        let mut set = Self { always, ..Self::with_capacity(all.len()) };
+        set.text.reserve_exact(all.iter().map(|(literal, _)| literal.len()).sum());
         // What is common among the literals is common in logs too.
-        let mut counts = vec![0u8; bits / 2];
-        for gram in grams::<GRAM>(&set.text) {
-            let count = &mut counts[hash(gram, shift + 1)];
-            *count = count.saturating_add(1);
+        let (mut counts, shift) = (vec![0u8; 16 * set.filter.len()], set.shift + 2);
+        for (literal, _) in &all {
+            for gram in grams::<GRAM>(literal) {
+                let count = &mut counts[hash(gram, shift)];
+                *count = count.saturating_add(1);
+            }
         }
-        for literal in all {
-            let own = (0u32..).zip(grams::<GRAM>(set.bytes(&literal)));
-            let Some((offset, key)) = own.min_by_key(|(_, it)| counts[hash(*it, shift + 1)]) else {
-                set.short.push(literal);
-                continue;
-            };
-            let bit = hash(key, shift);
-            set.filter[bit / 64] |= 1 << (bit % 64);
-            let next = std::mem::replace(&mut set.heads[bit / 64], set.literals.len() as u32);
-            set.literals.push(Literal { key, offset, next, ..literal });
+        for (literal, owner) in all {
+            let counted = grams::<GRAM>(literal).map(|gram| counts[hash(gram, shift)]);
+            let rarest = counted.enumerate().min_by_key(|(_, count)| *count);
+            set.file(literal, rarest.map_or(0, |(offset, _)| offset), owner);
         }
         set
     }
 
-    fn bytes(&self, literal: &Literal) -> &[u8] {
-        &self.text[literal.start as usize..literal.end as usize]
+    pub fn with_capacity(literals: usize) -> Self {
+        let bits = (literals * BITS_A_LITERAL).next_power_of_two().max(1 << 15);
+        Self {
+            text: Vec::new(),
+            literals: Vec::with_capacity(literals),
+            short: Vec::new(),
+            filter: vec![0; bits / 64],
+            heads: vec![NONE; bits / 64],
+            shift: u64::BITS - bits.ilog2(),
+            always: Vec::new(),
+        }
     }
 
-    fn stands_at(&self, literal: &Literal, text: &[u8], start: usize) -> bool {
-        let own = self.bytes(literal);
-        text.get(start..start + own.len()).is_some_and(|there| there.eq_ignore_ascii_case(own))
+    /// Under its bytes from `offset` on.
+    pub fn file(&mut self, literal: &[u8], offset: usize, owner: usize) {
+        let Some(key) = grams::<GRAM>(&literal[offset..]).next() else {
+            return self.short.push((literal.into(), owner));
+        };
+        let (bit, start) = (hash(key, self.shift), self.text.len() as u32);
+        self.filter[bit / 64] |= 1 << (bit % 64);
+        self.text.extend_from_slice(literal);
+        let next = std::mem::replace(&mut self.heads[bit / 64], self.literals.len() as u32);
+        let (offset, end, owner) = (offset as u32, self.text.len() as u32, owner as u32);
+        self.literals.push(Literal { key, offset, start, end, owner, next });
     }
 
     /// The positions of the regexes that may match, in order.
-    pub fn candidates(&self, text: &str) -> Vec<usize> {
-        self.candidates_among(text, |_| true)
-    }
-
-    pub fn candidates_among(&self, text: &str, is_wanted: impl Fn(usize) -> bool) -> Vec<usize> {
-        let text = text.as_bytes();
-        let mut found = Vec::from_iter(self.always.iter().copied().filter(|it| is_wanted(*it)));
+    pub fn candidates(&self, text: impl AsRef<[u8]>) -> Vec<usize> {
+        let (text, mut found) = (text.as_ref(), self.always.clone());
+        let (filter, shift) = (&self.filter[..], self.shift);
         for (at, gram) in grams::<GRAM>(text).enumerate() {
-            let bit = hash(gram, self.shift);
-            if self.filter[bit / 64] & 1 << (bit % 64) == 0 {
-                continue;
-            }
-            let mut next = self.heads[bit / 64];
-            while let Some(literal) = self.literals.get(next as usize) {
-                let start = at.checked_sub(literal.offset as usize).filter(|_| literal.key == gram);
-                let is_there = start.is_some_and(|start| self.stands_at(literal, text, start));
-                found.extend(Some(literal.owner as usize).filter(|it| is_there && is_wanted(*it)));
-                next = literal.next;
+            let bit = hash(gram, shift);
+            if filter[bit / 64] >> (bit % 64) & 1 == 1 {
+                self.add_owners(gram, text, at, &mut found);
             }
         }
-        for literal in self.short.iter().filter(|literal| is_wanted(literal.owner as usize)) {
-            let first = self.bytes(literal).first().copied().unwrap_or(0);
+        for (literal, owner) in &self.short {
+            let first = literal.first().copied().unwrap_or(0);
             let mut starts =
                 memchr::memchr2_iter(first.to_ascii_lowercase(), first.to_ascii_uppercase(), text);
-            if starts.any(|start| self.stands_at(literal, text, start)) {
-                found.push(literal.owner as usize);
-            }
+            found.extend(starts.any(|start| stands_at(literal, text, start)).then_some(owner));
         }
         found.sort_unstable();
         found.dedup();
         found
+    }
+
+    /// Of the literals whose key is `gram`, which stands at `at`. Apart, to keep the scan tight.
+    #[inline(never)]
+    fn add_owners(&self, gram: u64, text: &[u8], at: usize, found: &mut Vec<usize>) {
+        let mut next = self.heads[hash(gram, self.shift) / 64];
+        while let Some(literal) = self.literals.get(next as usize) {
+            let start = at.checked_sub(literal.offset as usize).filter(|_| literal.key == gram);
+            let own = || &self.text[literal.start as usize..literal.end as usize];
+            if start.is_some_and(|start| stands_at(own(), text, start)) {
+                found.push(literal.owner as usize);
+            }
+            next = literal.next;
+        }
     }
 }
 

@@ -14,7 +14,7 @@ use crate::message::version;
 use crate::text::listed;
 
 pub struct KnownBug {
-    row: Row,
+    pub(super) row: Row,
     /// Its pattern is empty if the frames say enough.
     pub signature: Signature,
 }

@@ -2,15 +2,15 @@
 
 use super::bug::KnownBug;
 use super::cause::Cause;
+use super::layer::Body;
 use super::records::RecordSet;
-use super::supplied::Supplied;
-use super::table::{CAUSES, MESSAGES};
+use super::table::{CAUSES, MESSAGES, Row};
 
 /// The default is none of them.
 #[derive(Default)]
 pub struct BuiltIn {
     pub(super) seeds: RecordSet,
-    pub(super) messages: Vec<Supplied>,
+    pub(super) messages: Vec<Row>,
     /// Fields that lie over the seeds.
     pub(super) corrections: RecordSet,
     pub(super) causes: Vec<Cause>,
@@ -22,7 +22,7 @@ impl BuiltIn {
         let corrections = include_str!(concat!(env!("OUT_DIR"), "/corrections.json"));
         Self {
             seeds: seeds(),
-            messages: MESSAGES.rows().map(Supplied::compiled).collect(),
+            messages: MESSAGES.rows().collect(),
             corrections: RecordSet::of_text("assets/records/seed-corrections.json", corrections),
             bugs: KnownBug::built_in(),
             ..Self::causes()
@@ -35,9 +35,9 @@ impl BuiltIn {
 
     /// Its messages and causes, as a file would give them.
     pub fn records(self) -> RecordSet {
-        let bodies = self.causes.iter().flat_map(|cause| &cause.bodies);
+        let bodies = self.causes.into_iter().flat_map(|cause| cause.bodies);
         let mut set = self.corrections;
-        for body in self.messages.iter().map(|item| &item.body).chain(bodies) {
+        for body in self.messages.into_iter().map(Body::Compiled).chain(bodies) {
             let origin = super::records::Origin {
                 file: body.origin().into(),
                 line: 1,

@@ -1,6 +1,8 @@
 //! Advice for text that is recognised by a regex: what kops passes on, and what other programs
 //! print.
 
+use std::sync::OnceLock;
+
 use super::advice::Advice;
 use super::columns::Column;
 use super::layer::{self, Body};
@@ -23,6 +25,7 @@ pub struct Cause {
     tags: Text,
     /// Highest precedence first; never empty.
     pub(super) bodies: Vec<Body>,
+    advice: OnceLock<Box<Advice>>,
 }
 
 impl Cause {
@@ -36,6 +39,7 @@ impl Cause {
             is_consequence: row.value(Column::Consequence).unwrap_or(false),
             tags: row.text(Column::Tags),
             bodies: vec![Body::Compiled(row)],
+            advice: OnceLock::new(),
         }
     }
 
@@ -52,6 +56,7 @@ impl Cause {
             is_consequence: cause.consequence,
             tags: tags.join("\n").into(),
             bodies,
+            advice: OnceLock::new(),
         }
     }
 
@@ -64,8 +69,8 @@ impl Cause {
         self.tags.lines()
     }
 
-    pub fn advice(&self) -> Advice {
-        self.fields().advice
+    pub fn advice(&self) -> &Advice {
+        self.advice.get_or_init(|| self.fields().advice.into())
     }
 
     /// Every field but its identity.

@@ -11,6 +11,7 @@ use super::layer::{Body, Layer};
 use super::records::{Origin, RecordSet};
 use super::shelf::{Shelf, Span};
 use super::supplied::Supplied;
+use super::table::MESSAGES;
 use crate::message::{Severity, SiteKind, verbs};
 
 /// ErrLookup's layer of a catalog.
@@ -105,7 +106,8 @@ impl Synced {
         let records =
             digest.dependent.iter().map(|span| (shelf.record(span).into(), shelf.origin(span)));
         let parsed = RecordSet { records: records.collect(), faults: digest.faults };
-        let mut digested = Vec::with_capacity(digest.summaries.len());
+        // With room for the other layers, so that it is never copied.
+        let mut digested = Vec::with_capacity(digest.summaries.len() + 2 * MESSAGES.rows().len());
         for summary in digest.summaries {
             digested.push(supplied(summary, &shelf)?);
         }

@@ -2,9 +2,12 @@
 
 use std::borrow::Cow;
 
+use serde_json::Value;
+
 use super::advice::Advice;
 use super::bug::KnownBug;
 use super::cause::Cause;
+use super::columns::Column;
 use super::layer::{self, BUILT_IN_CREDIT, Body, Layer};
 use super::records::{BugFields, CauseFields, Record, SCHEMA_VERSION};
 use super::signature::Signature;
@@ -101,15 +104,14 @@ impl<'a> Entry<'a> {
     }
 
     /// What its layers' authors wrote, without the cost of its identity and its source.
-    pub fn written(self) -> Record {
-        match self.subject {
-            Subject::Bug(bug) => {
-                let mut record = fields_of_bug(bug);
-                record.cause.pattern = Some(bug.signature.pattern.to_string());
-                record
+    pub fn written(self) -> Value {
+        let parsed = match (self.subject, &Vec::from_iter(self.bodies())[..]) {
+            (Subject::Bug(KnownBug { row, .. }), _) | (_, [Body::Compiled(row)]) => {
+                serde_json::from_str(row.get(Column::Json))
             }
-            _ => layer::merged(self.bodies()),
-        }
+            _ => serde_json::to_value(layer::merged(self.bodies())),
+        };
+        parsed.unwrap_or_default()
     }
 
     /// What stands in a list where a site has its file and line.

@@ -3,10 +3,44 @@
 //! This scans the pattern itself: building syntax trees for all causes would take a third of a
 //! start. Whatever it does not understand simply requires nothing.
 
-/// Lower-case texts of which every match of the valid `pattern` holds one; `None` if there are
-/// none.
-pub fn required_by(pattern: &str) -> Option<Vec<String>> {
-    Scanner { rest: pattern.as_bytes(), is_lost: false }.whole()
+/// What every match of a pattern holds.
+pub enum Needs {
+    /// In lower case.
+    Text(String),
+    All(Vec<Needs>),
+    Any(Vec<Needs>),
+}
+
+impl Needs {
+    /// `pattern` is a valid regex.
+    pub fn of(pattern: &str) -> Self {
+        let mut scanner = Scanner { rest: pattern.as_bytes(), is_lost: false };
+        let needs = scanner.alternatives();
+        if scanner.is_lost || !scanner.rest.is_empty() { Self::All(Vec::new()) } else { needs }
+    }
+
+    pub fn are_met_by(&self, lower_case: &str) -> bool {
+        match self {
+            Self::Text(text) => lower_case.contains(text),
+            Self::All(each) => each.iter().all(|needs| needs.are_met_by(lower_case)),
+            Self::Any(each) => each.iter().any(|needs| needs.are_met_by(lower_case)),
+        }
+    }
+
+    /// Texts of which every match holds one, the shortest as long as can be; there may be none.
+    pub fn literals(&self) -> Vec<&str> {
+        let shortest = |texts: &Vec<&str>| texts.iter().map(|text| text.len()).min();
+        match self {
+            Self::Text(text) => vec![text],
+            Self::All(each) => {
+                each.iter().rev().map(Self::literals).max_by_key(shortest).unwrap_or_default()
+            }
+            Self::Any(each) => {
+                let each = Vec::from_iter(each.iter().map(Self::literals));
+                if each.iter().any(Vec::is_empty) { Vec::new() } else { each.concat() }
+            }
+        }
+    }
 }
 
 struct Scanner<'a> {
@@ -17,15 +51,11 @@ struct Scanner<'a> {
 
 enum Atom {
     Letter(u8),
-    Group(Option<Vec<String>>),
+    Group(Needs),
     Other,
 }
 
 impl Scanner<'_> {
-    fn whole(mut self) -> Option<Vec<String>> {
-        self.alternatives().filter(|_| !self.is_lost && self.rest.is_empty())
-    }
-
     fn next(&mut self) -> Option<u8> {
         self.rest.split_off_first().copied()
     }
@@ -38,22 +68,17 @@ impl Scanner<'_> {
         while self.next().is_some_and(|byte| byte != end) {}
     }
 
-    fn alternatives(&mut self) -> Option<Vec<String>> {
-        let mut all = self.sequence();
+    fn alternatives(&mut self) -> Needs {
+        let mut each = vec![self.sequence()];
         while self.take(b'|') {
-            all = all.zip(self.sequence()).map(|(mut all, more)| {
-                all.extend(more);
-                all
-            });
+            each.push(self.sequence());
         }
-        all
+        Needs::Any(each)
     }
 
-    /// Of the runs of letters and the groups that must be there, the one whose shortest text is
-    /// longest.
-    fn sequence(&mut self) -> Option<Vec<String>> {
-        let shortest = |texts: &[String]| texts.iter().map(String::len).min().unwrap_or(0);
-        let (mut best, mut run) = (Vec::new(), String::new());
+    /// The runs of letters and the groups that must be there.
+    fn sequence(&mut self) -> Needs {
+        let (mut each, mut run) = (Vec::new(), String::new());
         loop {
             let atom = self.atom();
             let is_repeated = matches!(self.rest.first(), Some(b'+' | b'?' | b'*' | b'{'));
@@ -64,18 +89,11 @@ impl Scanner<'_> {
                     continue;
                 }
             }
-            if run.len() > shortest(&best) {
-                best = vec![run.clone()];
-            }
-            run.clear();
+            each.extend((!run.is_empty()).then(|| Needs::Text(std::mem::take(&mut run))));
             match atom {
-                Some(Atom::Group(Some(texts)))
-                    if !is_optional && shortest(&texts) > shortest(&best) =>
-                {
-                    best = texts
-                }
+                Some(Atom::Group(needs)) if !is_optional => each.push(needs),
                 Some(_) => {}
-                None => return Some(best).filter(|best| !best.is_empty()),
+                None => return Needs::All(each),
             }
         }
     }
@@ -131,9 +149,9 @@ impl Scanner<'_> {
                 self.take(b':');
             }
         }
-        let texts = self.alternatives();
+        let needs = self.alternatives();
         self.take(b')');
-        Atom::Group(texts)
+        Atom::Group(needs)
     }
 
     fn skip_class(&mut self) {
@@ -158,15 +176,22 @@ mod tests {
 
     #[test]
     fn picks_the_most_selective_literals() {
-        assert_eq!(required_by(r"a\d+ (?:Denied|Refused) x?").unwrap(), ["denied", "refused"]);
+        assert_eq!(Needs::of(r"a\d+ (?:Denied|Refused) x?").literals(), ["denied", "refused"]);
         assert_eq!(
-            required_by(r"(?i)No Such\.Host|gone(?: forever)?").unwrap(),
+            Needs::of(r"(?i)No Such\.Host|gone(?: forever)?").literals(),
             ["no such.host", "gone"]
         );
-        assert_eq!(required_by(r"(?<name>[^]()|]+) is lates?").unwrap(), [" is late"]);
+        assert_eq!(Needs::of(r"(?<name>[^]()|]+) is lates?").literals(), [" is late"]);
         for pattern in [r"abc|\d+", r"(?x) a b", r"\x41bc", "(abc){0,2}"] {
-            assert_eq!(required_by(pattern), None, "{pattern}");
+            assert!(Needs::of(pattern).literals().is_empty(), "{pattern}");
         }
+    }
+
+    #[test]
+    fn one_alternative_must_be_there_in_full() {
+        let needs = Needs::of(r"denied.*(?:PassRole|GetRole)|expired");
+        assert!(needs.are_met_by("denied: iam:getrole") && needs.are_met_by("expired"));
+        assert!(!needs.are_met_by("denied: iam:createrole"));
     }
 
     const PIECES: [&str; 20] = [
@@ -183,9 +208,13 @@ mod tests {
             text in "[abB.]{0,12}",
         ) {
             let pattern = pieces.concat();
-            if let (Ok(regex), Some(required)) = (regex::Regex::new(&pattern), required_by(&pattern)) {
+            if let Ok(regex) = regex::Regex::new(&pattern) {
+                let needs = Needs::of(&pattern);
+                let literals = needs.literals();
                 for found in regex.find_iter(&text).map(|found| found.as_str().to_lowercase()) {
-                    prop_assert!(required.iter().any(|text| found.contains(text)), "{pattern} {found}");
+                    let has_one = literals.iter().any(|text| found.contains(text));
+                    prop_assert!(has_one || literals.is_empty(), "{pattern} {found}");
+                    prop_assert!(needs.are_met_by(&found), "{pattern} {found}");
                 }
             }
         }

@@ -1,5 +1,8 @@
 //! Decides which supplied records belong to which site.
 
+use std::sync::OnceLock;
+
+use super::advice::Advice;
 use super::grouping::{Group, Grouping};
 use super::layer::Layer;
 use super::supplied::Supplied;
@@ -23,7 +26,6 @@ pub enum Base {
     Supplied(usize),
 }
 
-#[derive(Clone)]
 pub struct Row {
     pub base: Base,
     /// Positions among the supplied records, highest precedence first.
@@ -31,7 +33,8 @@ pub struct Row {
     pub shape: u64,
     pub scope: Scope,
     /// Set where the slug is not the base's own.
-    pub slug: Option<String>,
+    pub slug: Option<Box<str>>,
+    pub merged: OnceLock<Box<Advice>>,
 }
 
 #[derive(Default)]
@@ -54,7 +57,9 @@ enum Fit {
 impl SiteTable {
     pub fn merge(indexes: Vec<Index>, supplied: Vec<Supplied>) -> Self {
         let mut table = Self { indexes, supplied, rows: Vec::new() };
-        let rows = table.indexes.iter().enumerate().flat_map(indexed_rows).collect();
+        let indexed: usize = table.indexes.iter().map(|index| index.sites().len()).sum();
+        let mut rows = Vec::with_capacity(indexed + table.supplied.len());
+        rows.extend(table.indexes.iter().enumerate().flat_map(indexed_rows));
         let mut merger = Merger { table: &table, rows };
         let mut start = 0;
         for layer in table.supplied.chunk_by(|a, b| a.layer() == b.layer()) {
@@ -94,6 +99,7 @@ fn indexed_rows((number, index): (usize, &Index)) -> impl Iterator<Item = Row> {
             shape: verbs::shape(site.message()),
             scope: recent.1,
             slug: None,
+            merged: OnceLock::new(),
         }
     })
 }
@@ -186,7 +192,8 @@ impl<'a> Merger<'a> {
             let mut advice = group.at_line(item.line);
             advice.extend(&lower);
             let (shape, scope) = (item.shape, item.scope());
-            let row = Row { base: Base::Supplied(base), advice, shape, scope, slug: None };
+            let (base, merged) = (Base::Supplied(base), OnceLock::new());
+            let row = Row { base, advice, shape, scope, slug: None, merged };
             match existing.get(turn) {
                 Some(&number) if bases.len() > 1 || self.has_better_place(item, number) => {
                     self.rows[number] = row

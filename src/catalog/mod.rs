@@ -44,6 +44,10 @@ use crate::index::{Index, KOPS};
 use built_in::BuiltIn;
 use intake::Intake;
 use merge::SiteTable;
+use supplied::Supplied;
+
+/// More than the seeds and their corrections.
+const FEW_RECORDS: usize = 64;
 
 /// What a catalog is made from.
 #[derive(Default)]
@@ -78,11 +82,12 @@ impl Catalog {
         let Layers { indexes, errlookup, built_in, user, warnings, asked_release } = layers;
         let mut intake = Intake::new(&indexes, built_in.causes, warnings);
         intake.messages = errlookup.digested;
+        intake.messages.reserve_exact(built_in.messages.len() + user.records.len() + FEW_RECORDS);
         intake.take(Layer::ErrLookup, errlookup.parsed);
         intake.take(Layer::Seed, built_in.seeds);
         // Before our messages, so that finding the seeds by id need not go through those.
         intake.take(Layer::BuiltIn, built_in.corrections);
-        intake.messages.extend(built_in.messages);
+        intake.messages.extend(built_in.messages.into_iter().map(Supplied::compiled));
         intake.take(Layer::User, user);
         let Intake { messages, mut causes, warnings, .. } = intake;
         let mut sites = SiteTable::merge(indexes, messages);

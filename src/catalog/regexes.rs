@@ -13,13 +13,18 @@ const MAX_COMPILED_BYTES: usize = 2 << 20;
 /// The fault reads on from the field's name. Compiling is slow, and only braces make a short
 /// pattern large.
 pub fn check(pattern: &str) -> Result<(), String> {
+    check_length(pattern)?;
     if pattern.contains('{') { compile(pattern).map(drop) } else { check_syntax(pattern) }
 }
 
-fn check_syntax(pattern: &str) -> Result<(), String> {
-    if pattern.len() > MAX_PATTERN_BYTES {
-        return Err(format!("is over the limit of {MAX_PATTERN_BYTES} bytes"));
+fn check_length(pattern: &str) -> Result<(), String> {
+    match pattern.len() {
+        ..=MAX_PATTERN_BYTES => Ok(()),
+        _ => Err(format!("is over the limit of {MAX_PATTERN_BYTES} bytes")),
     }
+}
+
+fn check_syntax(pattern: &str) -> Result<(), String> {
     Parser::new()
         .parse(pattern)
         .map(drop)
@@ -27,17 +32,18 @@ fn check_syntax(pattern: &str) -> Result<(), String> {
 }
 
 pub fn compile(pattern: &str) -> Result<Regex, String> {
-    check_syntax(pattern)?;
+    check_length(pattern)?;
     // Unicode classes make compiling many times slower, so they are used only where needed.
     let build = |unicode: bool| {
         RegexBuilder::new(pattern).unicode(unicode).size_limit(MAX_COMPILED_BYTES).build()
     };
     build(false).or_else(|_| build(true)).map_err(|error| match error {
         regex::Error::CompiledTooBig(_) => "is over the limit of 2 MiB when compiled".into(),
-        other => format!(
-            "is not a valid regex: {}",
-            other.to_string().lines().last().unwrap_or_default()
-        ),
+        other => {
+            let report = other.to_string();
+            let reason = report.lines().last().unwrap_or_default();
+            format!("is not a valid regex: {}", reason.trim_start_matches("error: "))
+        }
     })
 }
 

@@ -6,9 +6,10 @@ use std::sync::OnceLock;
 use regex::bytes::Regex;
 
 use super::columns::Column;
+use super::literals::Needs;
+use super::regexes;
 use super::steps::Values;
 use super::table::{Row, Text};
-use super::{literals, regexes};
 use crate::knowledge::programs::{OTHER, Program};
 
 pub struct Signature {
@@ -19,16 +20,18 @@ pub struct Signature {
     programs: Text,
     /// The wording is too general to be trusted where the program is unknown.
     needs_program: bool,
-    regex: OnceLock<Option<Regex>>,
+    needs: OnceLock<Box<Needs>>,
+    regex: OnceLock<Option<Box<Regex>>>,
 }
 
 impl Signature {
     pub fn new(pattern: &str, programs: &[String], needs_program: bool) -> Self {
         Self {
             pattern: pattern.to_owned().into(),
-            literals: literals::required_by(pattern).unwrap_or_default().join("\n").into(),
+            literals: Needs::of(pattern).literals().join("\n").into(),
             programs: programs.join("\n").into(),
             needs_program,
+            needs: OnceLock::new(),
             regex: OnceLock::new(),
         }
     }
@@ -39,6 +42,7 @@ impl Signature {
             literals: row.text(Column::Literals),
             programs: row.text(Column::Programs),
             needs_program: row.value(Column::NeedsProgram).unwrap_or(false),
+            needs: OnceLock::new(),
             regex: OnceLock::new(),
         }
     }
@@ -55,14 +59,19 @@ impl Signature {
 
     /// Compiled on first use.
     pub fn regex(&self) -> Option<&Regex> {
-        self.regex.get_or_init(|| regexes::compile(&self.pattern).ok()).as_ref()
+        self.regex.get_or_init(|| regexes::compile(&self.pattern).ok().map(Box::new)).as_deref()
     }
 
-    /// Where it matches, and its named groups. For one signature; many share a prefilter.
+    /// Compiling is slow, so it waits for a text that has all the wording that a match needs.
+    pub fn is_in(&self, text: &str) -> bool {
+        let needs = || self.needs.get_or_init(|| Needs::of(&self.pattern).into());
+        (self.regex.get().is_some() || needs().are_met_by(&text.to_ascii_lowercase()))
+            && self.regex().is_some_and(|regex| regex.is_match(text.as_bytes()))
+    }
+
+    /// Where it matches, and its named groups.
     pub fn find(&self, text: &str) -> Option<(Range<usize>, Values)> {
-        let lower = text.to_ascii_lowercase();
-        let may_match = self.literals.is_empty() || self.literals().any(|it| lower.contains(it));
-        regexes::named_groups(may_match.then(|| self.regex()).flatten()?, text)
+        regexes::named_groups(self.is_in(text).then(|| self.regex())??, text)
     }
 
     /// How well it is meant for text that `printer` wrote; `None` if it is not.

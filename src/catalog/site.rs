@@ -149,8 +149,9 @@ impl<'a> Site<'a> {
             || self.layers().any(|item| item.id == name || item.slug == name)
     }
 
-    pub fn advice(self) -> Advice {
-        layer::merged(self.layers().map(|item| &item.body)).advice
+    pub fn advice(self) -> &'a Advice {
+        let merge = || layer::merged(self.layers().map(|item| &item.body)).advice.into();
+        self.stored().merged.get_or_init(merge)
     }
 
     /// The fields that only a site has, over the merged ones.

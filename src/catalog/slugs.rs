@@ -30,27 +30,32 @@ pub fn settle(sites: &mut SiteTable, causes: &mut [Cause], bugs: &[KnownBug]) {
     });
     let of_bugs = bugs.iter().map(|bug| (bug.slug(), bug.id(), Claim::BuiltInCause));
     let wishes: Vec<Wish> = of_sites.chain(of_causes).chain(of_bugs).collect();
-    // For each slug: the best claim, its id, and whether another id claims it as strongly.
-    let mut holders: HashMap<&str, (Claim, &str, bool)> =
-        HashMap::with_capacity_and_hasher(wishes.len(), <_>::default());
-    for &(slug, id, claim) in &wishes {
-        let holder = holders.entry(slug).or_insert((claim, id, false));
-        if claim > holder.0 {
-            *holder = (claim, id, false);
-        } else if claim == holder.0 && id != holder.1 {
-            holder.2 = true;
+    // For each slug, at its first wish: the best wish, and whether another id's is as strong.
+    let mut holders: Vec<(usize, bool)> = (0..wishes.len()).map(|at| (at, false)).collect();
+    let mut firsts = HashMap::with_capacity_and_hasher(wishes.len(), <_>::default());
+    let file = |number: usize| {
+        let (slug, id, claim) = wishes[number];
+        let first = *firsts.entry(slug).or_insert(number);
+        let (_, owner, best) = wishes[holders[first].0];
+        if claim > best {
+            holders[first] = (number, false);
+        } else if first != number && claim == best && id != owner {
+            holders[first].1 = true;
         }
-    }
+        first
+    };
+    let firsts = Vec::from_iter((0..wishes.len()).map(file));
     let changed = wishes.iter().enumerate().filter_map(|(number, &(slug, id, _))| {
-        let (_, owner, is_contested) = holders[slug];
-        if owner != id || is_contested {
+        let (best, is_contested) = holders[firsts[number]];
+        let (_, owner, _) = wishes[best];
+        if (best != number && owner != id) || is_contested {
             return Some((number, identity::suffixed(slug, id)));
         }
         (slug != sites.names(sites.rows.get(number)?).slug).then(|| (number, slug.into()))
     });
     for (number, slug) in changed.collect::<Vec<(usize, String)>>() {
         match number.checked_sub(sites.rows.len()) {
-            None => sites.rows[number].slug = Some(slug),
+            None => sites.rows[number].slug = Some(slug.into()),
             Some(position) if position < causes.len() => causes[position].slug = slug.into(),
             Some(_) => {}
         }

@@ -39,7 +39,7 @@ fn chunks(mut text: &str) -> impl Iterator<Item = Chunk<'_>> {
         } else if let Some(name) = name_between(text, "<", ">", b'-') {
             (Chunk::Blank(name), name.len() + 2)
         } else {
-            let next = text.match_indices(['{', '<']).map(|(at, _)| at).find(|at| *at > 0);
+            let next = memchr::memchr2_iter(b'{', b'<', text.as_bytes()).find(|at| *at > 0);
             let length = next.unwrap_or(text.len());
             (Chunk::Text(&text[..length]), length)
         };
@@ -121,7 +121,8 @@ fn fill_span(span: &str, is_shell: bool, values: &[(String, String)]) -> String 
 }
 
 fn value_of(name: &str, values: &[(String, String)]) -> Option<String> {
-    let is_named = |known: &str| known.replace('_', "-") == name.replace('_', "-");
+    let dashed = |byte: u8| if byte == b'_' { b'-' } else { byte };
+    let is_named = |known: &str| known.bytes().map(dashed).eq(name.bytes().map(dashed));
     let (_, value) =
         values.iter().find(|(known, value)| is_named(known) && !value.trim().is_empty())?;
     // A backtick would open a code span of the paste's choosing, and a line break would run a

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::releases::Releases;
 use crate::message::verbs::{self, Part};
+use crate::text::collapse_spaces;
 
 /// Letters and digits of a log call's opening that are compared.
 pub const OPENING_LENGTH: usize = 20;
@@ -39,7 +40,7 @@ pub fn shape(template: &str) -> String {
         Part::Text(text) => text,
         Part::Verb(_) => "\0",
     });
-    text.collect::<String>().split_ascii_whitespace().collect::<Vec<_>>().join(" ")
+    collapse_spaces(&text.collect::<String>())
 }
 
 /// Enough of a hash to tell apart the few hundred messages or functions of one file.

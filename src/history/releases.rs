@@ -1,6 +1,7 @@
 //! A set of releases.
 
 use std::ops::{BitAnd, BitOr, BitOrAssign, Sub};
+use std::sync::LazyLock;
 use std::{array, fmt};
 
 use serde::{Deserialize, Serialize};
@@ -19,7 +20,14 @@ pub struct Releases([u64; WORDS]);
 
 impl Releases {
     pub fn all() -> Self {
-        Release::all().collect()
+        static ALL: LazyLock<Releases> = LazyLock::new(|| Release::all().collect());
+        *ALL
+    }
+
+    pub fn stable() -> Self {
+        static STABLE: LazyLock<Releases> =
+            LazyLock::new(|| Releases::all().filter(Release::is_stable));
+        *STABLE
     }
 
     pub fn contains(&self, release: Release) -> bool {
@@ -39,9 +47,13 @@ impl Releases {
     }
 
     /// Oldest first.
-    pub fn iter(&self) -> impl DoubleEndedIterator<Item = Release> + use<> {
-        let set = *self;
-        (0..MAX_RELEASES as u16).map(Release).filter(move |release| set.contains(*release))
+    pub fn iter(&self) -> impl Iterator<Item = Release> + use<> {
+        (0u16..).step_by(64).zip(self.0).flat_map(|(start, word)| {
+            let without_lowest = |rest: &u64| Some(rest & rest.wrapping_sub(1));
+            let rests = std::iter::successors(Some(word), without_lowest);
+            let rests = rests.take_while(|rest| *rest != 0);
+            rests.map(move |rest| Release(start + rest.trailing_zeros() as u16))
+        })
     }
 
     pub fn filter(&self, keep: impl Fn(Release) -> bool) -> Self {
@@ -53,37 +65,44 @@ impl Releases {
     }
 
     pub fn last(&self) -> Option<Release> {
-        self.iter().next_back()
+        let word = self.0.iter().rposition(|word| *word != 0)?;
+        Some(Release(64 * word as u16 + self.0[word].ilog2() as u16))
     }
 
     pub fn first_stable(&self) -> Option<Release> {
-        self.iter().find(|release| release.is_stable())
+        (*self & Self::stable()).first()
     }
 
     pub fn last_stable(&self) -> Option<Release> {
-        self.iter().rfind(|release| release.is_stable())
+        (*self & Self::stable()).last()
     }
 
     /// The first stable release after the last of these: "gone since".
     pub fn gone_since(&self) -> Option<Release> {
         let last = self.last()?;
-        Release::all().find(|release| *release > last && release.is_stable())
+        Self::stable().iter().find(|release| *release > last)
     }
 
     /// The stable releases, and the pre-releases of the minors that have none here.
     pub fn preferring_stable(&self) -> Self {
-        let stable: Vec<_> = self.iter().filter(|r| r.is_stable()).map(Release::minor).collect();
-        self.filter(|release| release.is_stable() || !stable.contains(&release.minor()))
+        static MINORS: LazyLock<Vec<Releases>> = LazyLock::new(|| {
+            let all = Vec::from_iter(Release::all());
+            let minors = all.chunk_by(|a, b| a.minor() == b.minor());
+            minors.map(|minor| minor.iter().copied().collect()).collect()
+        });
+        let stable = *self & Self::stable();
+        let lacking = MINORS.iter().filter(|minor| (**minor & stable).is_empty());
+        stable | (*self & lacking.copied().collect())
     }
 
     /// Such as `1.30.2–1.30.4`, `1.27–1.29` or `1.21, 1.23.1`. A minor stands for all its patches.
     /// Pre-releases show only where there is no stable release.
     pub fn label(&self) -> String {
-        let stable = self.filter(Release::is_stable);
+        let stable = *self & Self::stable();
         let shown = if stable.is_empty() { *self } else { stable };
         let mut ranges: Vec<(Release, Release)> = Vec::new();
         let mut is_open = false;
-        for release in Release::all().filter(|r| r.is_stable() || shown.contains(*r)) {
+        for release in (Self::stable() | shown).iter() {
             match (shown.contains(release), ranges.last_mut()) {
                 (true, Some((_, last))) if is_open => *last = release,
                 (true, _) => ranges.push((release, release)),

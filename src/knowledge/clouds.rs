@@ -2,8 +2,9 @@
 
 use std::sync::LazyLock;
 
-use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use serde::Deserialize;
+
+use crate::prefilter::Prefilter;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
@@ -33,27 +34,28 @@ pub fn of_path_word(word: &str) -> Option<&'static str> {
 pub fn shown_by(text: &str) -> Option<&'static str> {
     /// Each with its cloud's position.
     type Marks = Vec<(usize, &'static str)>;
-    static MARKS: LazyLock<(Marks, Option<AhoCorasick>)> = LazyLock::new(|| {
+    static MARKS: LazyLock<(Marks, Prefilter<3>)> = LazyLock::new(|| {
         let clouds = CLOUDS.iter().enumerate();
-        let marks: Vec<(usize, &str)> = clouds
+        let marks: Marks = clouds
             .flat_map(|(number, cloud)| cloud.marks.iter().map(move |mark| (number, &**mark)))
             .collect();
-        let searcher = AhoCorasick::builder()
-            .ascii_case_insensitive(true)
-            .kind(Some(AhoCorasickKind::NoncontiguousNFA))
-            .prefilter(false)
-            .build(marks.iter().map(|(_, mark)| mark.trim_matches(['*', '?'])));
-        (marks, searcher.ok())
+        let prefilter = Prefilter::new(marks.iter().map(|(_, mark)| [wording(mark)].into_iter()));
+        (marks, prefilter)
     });
-    let (marks, searcher) = &*MARKS;
+    let ((marks, prefilter), lower) = (&*MARKS, text.to_ascii_lowercase());
     let mut counts = vec![0usize; CLOUDS.len()];
-    for found in searcher.as_ref()?.find_overlapping_iter(text) {
-        let (cloud, mark) = marks[found.pattern()];
-        counts[cloud] += usize::from(is_whole(mark, &text[..found.start()], &text[found.end()..]));
+    for (cloud, mark) in prefilter.candidates(text).into_iter().map(|number| marks[number]) {
+        for (at, found) in lower.match_indices(&wording(mark).to_ascii_lowercase()) {
+            counts[cloud] += usize::from(is_whole(mark, &text[..at], &text[at + found.len()..]));
+        }
     }
     let most = counts.iter().max().filter(|most| **most > 0)?;
     let mut leaders = names().zip(&counts).filter(|(_, count)| *count == most);
     leaders.next().filter(|_| leaders.next().is_none()).map(|(name, _)| name)
+}
+
+fn wording(mark: &str) -> &str {
+    mark.trim_matches(['*', '?'])
 }
 
 /// Whether a mark is a token of its own, not part of a name that someone chose.

@@ -1,5 +1,6 @@
 //! A run of lines that may hold errors.
 
+use super::context::shown_by;
 use super::likeness::{self, Likeness};
 use super::masking::masked_lines;
 use crate::decode::lines::{Line, Time};
@@ -15,12 +16,15 @@ pub struct Block {
     before: Vec<Line>,
     after: Option<Line>,
     lines: Vec<Line>,
+    /// By position, the raw text of the lines whose program is open. Few blocks are ever asked.
+    raw_lines: Vec<(usize, String)>,
     /// The daemon that is known to have written them.
     pub daemon: Option<&'static Program>,
 }
 
 impl Block {
-    pub(super) fn push(&mut self, line: Line) {
+    pub(super) fn push(&mut self, line: Line, raw: Option<&str>) {
+        self.raw_lines.extend(raw.map(|raw| (self.lines.len(), raw.into())));
         self.lines.push(line);
     }
 
@@ -54,7 +58,10 @@ impl Block {
         likeness::of(&self.lines)
     }
 
-    pub fn into_masked_lines(self) -> Vec<Line> {
+    pub fn into_masked_lines(mut self) -> Vec<Line> {
+        for (position, raw) in self.raw_lines {
+            self.lines[position].shown = shown_by(&self.lines[position], &raw);
+        }
         masked_lines(&self.before, self.lines, self.after.as_ref())
     }
 }

@@ -120,7 +120,8 @@ impl Context {
         if let Some(file) = file.filter(|file| !self.logged_files.iter().any(|own| own == file)) {
             self.logged_files.push(file.into());
         }
-        self.note_program(line.unit.filter(|unit| !unit.is(OTHER)).or_else(|| shown_by(line, raw)));
+        let unit = line.unit.filter(|unit| !unit.is(OTHER));
+        self.note_program(unit.or_else(|| shown_by(line, marked_text(line, raw))));
     }
 
     fn note_program(&mut self, program: Option<&'static Program>) {
@@ -157,18 +158,24 @@ impl Context {
     }
 }
 
+/// Where a program's marks are looked for. A long raw line may hold hundreds of lines.
+pub fn marked_text<'a>(line: &Line<&'a str>, raw: &'a str) -> &'a str {
+    if raw.len() > MAX_HEAD_LINE_BYTES { line.text } else { raw }
+}
+
 /// The program that a line's header or wording gives away.
-pub fn shown_by(line: &Line<&str>, raw: &str) -> Option<&'static Program> {
+pub fn shown_by(line: &Line<impl AsRef<str>>, raw: &str) -> Option<&'static Program> {
     if line.shape == Shape::TableRow {
         return Program::named(KOPS);
     }
-    // A long raw line may hold hundreds of lines, each of which comes here.
-    let raw = if raw.len() > MAX_HEAD_LINE_BYTES { line.text } else { raw };
     let header = line.header.as_ref();
     let shown = header
-        .and_then(|header| Program::of_log_file(header.file))
+        .and_then(|header| Program::of_log_file(header.file.as_ref()))
         .or_else(|| Program::of_marks(raw))?;
     // kops has files of the same name as other programs, and quotes their errors.
-    let is_kops = || header.is_some_and(|it| history::has_log_call(it.file, it.line, line.text));
+    let is_kops = || {
+        header
+            .is_some_and(|it| history::has_log_call(it.file.as_ref(), it.line, line.text.as_ref()))
+    };
     (shown.is_built_from_kops() || !is_kops()).then_some(shown)
 }

@@ -2,7 +2,7 @@
 //! a block until the next header, since an error may go on over several.
 
 use super::block::Block;
-use super::context::{Context, shown_by};
+use super::context::{Context, marked_text};
 use super::origin::Origin;
 use crate::decode::lines::{Line, Shape, Time, WRAP_WIDTHS};
 use crate::knowledge::marks::{Level, MARKS};
@@ -98,14 +98,14 @@ impl Gatherer {
         };
         if is_kept {
             let wrapped = skipped_info.filter(|it| level.is_none() && it.number + 1 == line.number);
-            wrapped.into_iter().for_each(|info| self.block.push(info));
+            wrapped.into_iter().for_each(|info| self.block.push(info, None));
             (self.block_bytes, self.block_unit) = (self.block_bytes + line.text.len(), line.unit);
             self.block.daemon = program.filter(|program| program.is_daemon());
             // A panic has no time of its own.
             let time = line.time.or(self.context.last_time(line.unit));
             let is_open = program.is_none_or(|own| own.is(OTHER) || own.guests().next().is_some());
-            let shown = is_open.then(|| shown_by(line, raw)).flatten();
-            self.block.push(Line { time, shown, ..line.to_owned() });
+            let raw = is_open.then(|| marked_text(line, raw));
+            self.block.push(Line { time, ..line.to_owned() }, raw);
         } else if level.is_some() {
             self.drop_info(line, is_foreign);
         }

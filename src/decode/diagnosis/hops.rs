@@ -71,7 +71,8 @@ fn place(hop: &mut Hop, site: Site, setting: Setting, releases: Option<Releases>
     if site.program() != KOPS {
         return;
     }
-    let having = history::releases_with(site.message()).preferring_stable();
+    let all = history::releases_with(site.message());
+    let having = all.preferring_stable();
     hop.releases =
         having.first_stable().or(having.first()).zip(having.last_stable().or(having.last())).map(
             |(first, last)| ReleaseRange {
@@ -84,8 +85,7 @@ fn place(hop: &mut Hop, site: Site, setting: Setting, releases: Option<Releases>
     let own = version.as_deref().and_then(Release::named);
     let is_branch = site.index().is_some() && own.is_none();
     let wanted = releases.filter(|it| !is_branch && own.is_none_or(|own| !it.contains(own)));
-    let release =
-        wanted.and_then(|wanted| (wanted & history::releases_with(site.message())).last());
+    let release = wanted.and_then(|wanted| (wanted & all).last());
     let moved = release.and_then(|release| Some((release, line_in(site, release, own, setting)?)));
     let commit = moved.map_or(commit, |(release, (file, line))| {
         (hop.file_path, hop.line_number) = (file.into(), Some(line));
@@ -169,11 +169,11 @@ pub fn cause(catalog: &Catalog, hit: &Hit) -> Cause {
     Cause { slug: entry.slug.to_string(), title, solutions, text: hit.text.to_string(), about }
 }
 
-fn filled(advice: Advice, row: usize, placeholders: Values) -> (Vec<String>, AboutAdvice) {
+fn filled(advice: &Advice, row: usize, placeholders: Values) -> (Vec<String>, AboutAdvice) {
     let fill = |text: &String| steps::fill(text, &placeholders).text;
     let (solutions, documentation) =
         (advice.solutions.iter().map(fill).collect(), fill(&advice.documentation));
-    let Advice { retry, harmless, docs_url, advice_source, .. } = advice;
-    let retry = retry.filter(|_| harmless != Some(true));
+    let (docs_url, advice_source) = (advice.docs_url.clone(), advice.advice_source.clone());
+    let retry = advice.retry.filter(|_| advice.harmless != Some(true));
     (solutions, AboutAdvice { documentation, retry, docs_url, advice_source, row, placeholders })
 }

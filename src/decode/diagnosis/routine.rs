@@ -11,7 +11,10 @@ use crate::text::collapse_spaces;
 /// How a health report marks a check that failed.
 const FAILED_CHECK: &str = "[-]";
 
-struct Harmless(Vec<Signature>, Prefilter<6>);
+struct Harmless {
+    signatures: Vec<Signature>,
+    prefilter: Prefilter<6>,
+}
 
 impl Harmless {
     /// With those of the programs whose lines stand in its log.
@@ -24,14 +27,13 @@ impl Harmless {
                 [program].into_iter().chain(program.guests()).flat_map(|it| it.harmless.iter());
             let signatures = Vec::from_iter(patterns.map(|it| Signature::new(it, &[], false)));
             let prefilter = Prefilter::new(signatures.iter().map(Signature::literals));
-            Self(signatures, prefilter)
+            Self { signatures, prefilter }
         })
     }
 
     fn fits(&self, text: &str) -> bool {
         let text = collapse_spaces(text);
-        let mut tried = self.1.candidates(&text).into_iter().filter_map(|it| self.0[it].regex());
-        tried.any(|regex| regex.is_match(text.as_bytes()))
+        self.prefilter.candidates(&text).into_iter().any(|it| self.signatures[it].is_in(&text))
     }
 }
 

@@ -18,9 +18,8 @@ pub struct LineSplitter {
     unfinished: String,
     after_carriage_return: bool,
     line_feeds: u64,
-    /// `None` once there has been an LF.
-    carriage_returns: Option<u64>,
-    has_begun: bool,
+    carriage_returns: u64,
+    has_shown_line_feed: bool,
 }
 
 impl LineSplitter {
@@ -30,15 +29,12 @@ impl LineSplitter {
     }
 
     fn number(&self) -> u64 {
-        self.line_feeds + self.carriage_returns.unwrap_or(0) + 1
+        self.line_feeds + if self.has_shown_line_feed { 0 } else { self.carriage_returns } + 1
     }
 
     /// Calls `each` with every line that is now complete.
     pub fn push(&mut self, mut text: &str, mut each: impl FnMut(RawLine)) {
-        if !std::mem::replace(&mut self.has_begun, true) {
-            self.carriage_returns = Some(0);
-        }
-        self.carriage_returns.take_if(|_| text.contains('\n'));
+        self.has_shown_line_feed = self.has_shown_line_feed || text.contains('\n');
         while !text.is_empty() {
             if std::mem::take(&mut self.after_carriage_return) && text.starts_with('\n') {
                 self.line_feeds += 1;
@@ -61,7 +57,7 @@ impl LineSplitter {
             }
             self.after_carriage_return = text.as_bytes()[end] == b'\r';
             self.line_feeds += u64::from(!self.after_carriage_return);
-            self.carriage_returns = self.carriage_returns.map(|count| count + 1);
+            self.carriage_returns += u64::from(self.after_carriage_return);
             text = &text[end + 1..];
         }
     }

@@ -31,6 +31,16 @@ pub fn squeeze_into(text: &[u8], out: &mut [u8]) -> usize {
     end
 }
 
+/// For short texts this beats building a searcher.
+pub fn find(text: &[u8], wording: &[u8]) -> Option<usize> {
+    let Some(&last) = wording.last() else { return Some(0) };
+    if text.len() > 1024 {
+        return memchr::memmem::find(text, wording);
+    }
+    memchr::memchr_iter(last, text.get(wording.len() - 1..)?)
+        .find(|at| text[*at] == wording[0] && text[*at..].starts_with(wording))
+}
+
 impl<'a> Haystack<'a> {
     pub fn new(source: &'a str) -> Self {
         let mut squeezed = Vec::new();

@@ -3,6 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use super::approximate::WordIndex;
+use super::format::Format;
 use super::haystack::squeeze_into;
 use super::occurrence::Matched;
 use super::signatures::{Hit, Hits, SignatureSet};
@@ -45,6 +46,10 @@ impl Matcher {
 
     pub(super) fn words(&self) -> &WordIndex {
         self.words.get_or_init(|| WordIndex::new(&self.catalog, &self.templates))
+    }
+
+    pub(super) fn format(&self, template: usize) -> &Format {
+        self.templates.all[template].format(&self.catalog)
     }
 
     /// Whether some template can be that program's.
@@ -100,8 +105,8 @@ impl Matcher {
         let length = squeeze_into(&text.as_bytes()[..text.len().min(INFO_LOOKAHEAD)], &mut buffer);
         let squeezed = &buffer[..length];
         let mut first_opening = None;
-        templates.keyed_in(squeezed).any(|number| {
-            templates.opening_in(number, squeezed).is_some_and(|at| {
+        templates.keyed_in(squeezed).into_iter().any(|number| {
+            self.format(number).opening_in(squeezed).is_some_and(|at| {
                 templates.all[number].stands_alone_at_info(&self.catalog)
                     || *first_opening.get_or_insert(at) != at
             })

@@ -5,6 +5,7 @@ mod branch;
 mod chain;
 mod credibility;
 mod division;
+mod format;
 mod haystack;
 mod matcher;
 mod occurrence;

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use crate::catalog::steps::Values;
-use crate::catalog::{Catalog, Signature, regexes};
+use crate::catalog::{Catalog, Signature};
 use crate::decode::blocks::panic::Frame;
 use crate::prefilter::Prefilter;
 use crate::text::collapse_spaces;
@@ -46,8 +46,7 @@ impl Hit {
         position: usize,
         specificity: u32,
     ) -> Option<Self> {
-        let regex = signature.regex().filter(|regex| regex.is_match(text.as_bytes()))?;
-        let (matched, values) = regexes::named_groups(regex, text)?;
+        let (matched, values) = signature.find(text)?;
         let hit = Self { position, specificity, text: text.clone(), matched, values };
         (!hit.matched.is_empty()).then_some(hit)
     }
@@ -74,7 +73,7 @@ impl SignatureSet {
     /// Of the causes that are not for daemons.
     pub fn best_cause(&self, catalog: &Catalog, foreign: &str) -> Option<Hit> {
         let best_in = |text: Arc<str>| {
-            let mut tried = self.prefilter.candidates(&text);
+            let mut tried = self.prefilter.candidates(&*text);
             tried.retain(|it| {
                 catalog.causes.get(*it).is_some_and(|it| !it.signature.is_for_daemons())
             });
@@ -94,7 +93,7 @@ impl SignatureSet {
         let mut hits = Hits::default();
         let is_new = |known: &[Hit], position| known.iter().all(|hit| hit.position != position);
         for text in readings(whole) {
-            for number in self.prefilter.candidates(&text) {
+            for number in self.prefilter.candidates(&*text) {
                 let Some(position) = number.checked_sub(catalog.causes.len()) else {
                     let cause = &catalog.causes[number];
                     let hit = Hit::find(&cause.signature, &text, number, cause.specificity);
@@ -124,13 +123,13 @@ impl SignatureSet {
 
     /// Whether one line has a signature that counts though the line is not marked as trouble.
     pub fn is_telling(&self, catalog: &Catalog, line: &str) -> bool {
-        let mut tried = self.prefilter.candidates_among(line, |it| self.is_telling[it]).into_iter();
-        tried.any(|number| {
+        let tried = self.prefilter.candidates(line).into_iter();
+        tried.filter(|number| self.is_telling[*number]).any(|number| {
             let signature = match catalog.causes.get(number) {
                 Some(cause) => &cause.signature,
                 None => &catalog.bugs[number - catalog.causes.len()].signature,
             };
-            signature.regex().is_some_and(|regex| regex.is_match(line.as_bytes()))
+            signature.is_in(line)
         })
     }
 }

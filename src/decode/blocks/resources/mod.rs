@@ -55,6 +55,8 @@ impl Resources {
             Form::Log if matches!(line.text.as_bytes(), [b'I' | b'W' | b'E', b'0' | b'1', ..]) => {
                 return false;
             }
+            // Or the JSON that they dump.
+            Form::Log if line.text.trim_ascii_start().starts_with('"') => return false,
             Form::Log | Form::Brace | Form::Named(..) => false,
         };
         goes_on || self.begin(line)

@@ -37,7 +37,7 @@ impl Records<'_> {
     fn of_cause(&self, RankedCause { hit, score }: &RankedCause, text: &str) -> Vec<Candidate> {
         let cause = &self.catalog.causes[hit.position];
         let (advice, row) = (cause.advice(), self.catalog.row_of_cause(hit.position));
-        let mut own = Candidate::of_advice(&advice, &cause.slug, row, values_of(hit));
+        let mut own = Candidate::of_advice(advice, &cause.slug, row, values_of(hit));
         own.fix.title = cause.title.to_string();
         own.score = score
             + weights::FULL_COVERAGE * hit.matched.len() as i32 / hit.text.len().max(1) as i32;
@@ -47,14 +47,14 @@ impl Records<'_> {
             () => Basis::General,
         };
         let case_score = own.score + weights::CAUSE_CASE;
-        self.with_cases(own, &advice, case_score, text)
+        self.with_cases(own, advice, case_score, text)
     }
 
     /// `distance` counts from the innermost hop.
     fn of_hop(&self, hop: &Hop, distance: usize, text: &str) -> Vec<Candidate> {
         let advice = self.catalog.site(hop.about.row).advice();
         let mut own =
-            Candidate::of_advice(&advice, &hop.slug, hop.about.row, hop.about.placeholders.clone());
+            Candidate::of_advice(advice, &hop.slug, hop.about.row, hop.about.placeholders.clone());
         let is_wrapper = wraps_error(&hop.error_message) && advice.retry != Some(Retry::No);
         let doubt = weights::APPROXIMATE * i32::from(hop.match_kind == MatchKind::Approximate)
             + weights::WEAK_WORDING * i32::from(strength::of(&hop.error_message) == Strength::Weak)
@@ -71,7 +71,7 @@ impl Records<'_> {
             own.fix.title = format!("{{{{{OWN_WORDING}}}}}");
         }
         own.values.push((OWN_WORDING.into(), worded(hop)));
-        self.with_cases(own, &advice, weights::MESSAGE_CASE + doubt, text)
+        self.with_cases(own, advice, weights::MESSAGE_CASE + doubt, text)
     }
 
     /// The first case that holds takes the advice's place; those left open come after it.

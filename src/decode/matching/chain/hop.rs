@@ -6,9 +6,10 @@ use super::evidence::Evidence;
 use super::node::{better, covering};
 use super::placement::{Placement, Placer};
 use super::{ChainReader, Form, Node, RawHop};
+use crate::decode::matching::format::Filler;
 use crate::decode::matching::haystack::Span;
 use crate::decode::matching::matcher::Matcher;
-use crate::decode::matching::templates::{Filler, Template};
+use crate::decode::matching::templates::Template;
 use crate::message::SiteKind;
 use crate::message::strength::Strength;
 
@@ -33,8 +34,7 @@ impl ChainReader<'_> {
         depth: usize,
     ) -> Option<Node> {
         self.work = self.work.checked_sub(1)?;
-        let (templates, haystack) = (&self.matcher.templates, self.haystack);
-        let template = &templates.all[number];
+        let (template, haystack) = (&self.matcher.templates.all[number], self.haystack);
         if depth > 0
             && !template
                 .has_kind(&self.matcher.catalog, |kind| kind.is_none_or(SiteKind::is_wrappable))
@@ -45,7 +45,8 @@ impl ChainReader<'_> {
         let limit = if span.end == self.message_end { haystack.len() } else { span.end };
         let start = leading.as_ref().map_or(at, |hole| hole.start);
         let placements =
-            Placer { haystack, templates, template, end: span.end, limit }.place(leading, at);
+            Placer { haystack, format: self.matcher.format(number), end: span.end, limit }
+                .place(leading, at);
         placements
             .into_iter()
             .map(|placement| self.weigh(number, start, placement, span, depth))
@@ -62,11 +63,10 @@ impl ChainReader<'_> {
     ) -> Option<Node> {
         let (matcher, haystack) = (self.matcher, self.haystack);
         let template = &matcher.templates.all[number];
-        let steps = matcher.templates.steps(template);
+        let format = matcher.format(number);
+        let steps = &format.steps;
         let strength = template.strength(&matcher.catalog);
-        let mut score =
-            steps.iter().map(|step| matcher.templates.wording(step).len() as i32).sum::<i32>()
-                - HOP_COST;
+        let mut score = steps.iter().map(|step| step.wording.len() as i32).sum::<i32>() - HOP_COST;
         let (mut values, mut inner, mut misfits) = (Vec::new(), None::<Rc<Node>>, 0);
         for (hole, filled) in steps.iter().filter_map(|step| step.hole).zip(&placement.holes) {
             let text = haystack.text(filled);
@@ -122,16 +122,14 @@ impl ChainReader<'_> {
         };
         let is_exact = if self.is_bare_field(number) {
             // Without a field name of its own it could be any validator's.
-            matcher.templates.wording(&steps[1]).starts_with(b".")
-                && ends_well
-                && placement.has_same_case
+            steps[1].wording.starts_with(b".") && ends_well && placement.has_same_case
         } else {
             evidence.is_exact()? && placement.has_same_case
         };
         // Only this tells `load balancer` from `loadbalancer`, and one release's wording from
         // another's.
         let has_period = haystack.byte(placement.end) == b'.';
-        let is_verbatim = placement.has_same_spacing && has_period == template.ends_in_period;
+        let is_verbatim = placement.has_same_spacing && has_period == format.ends_in_period;
         score -= i32::from(!is_verbatim) + i32::from(values.iter().any(String::is_empty));
         score += inner.as_ref().map_or(0, |node| node.score)
             - MISFIT_COST * misfits
@@ -140,8 +138,7 @@ impl ChainReader<'_> {
             - LOOSE_END_COST * i32::from(!ends_well);
         let ends_in_wording =
             steps[steps.len() - 1].hole.is_none_or(|hole| hole.filler != Filler::Any);
-        let opening =
-            haystack.source_span(&(start..start + matcher.templates.wording(&steps[0]).len()));
+        let opening = haystack.source_span(&(start..start + steps[0].wording.len()));
         let hop = RawHop {
             template: number,
             values,

@@ -13,9 +13,8 @@ use foldhash::HashMap;
 
 pub use node::{Form, Node, RawHop};
 
-use super::haystack::{Haystack, Span};
+use super::haystack::{Haystack, Span, find};
 use super::matcher::Matcher;
-use super::templates::find;
 use crate::message::SiteKind;
 use crate::message::verbs::unquote;
 use field_error::FieldError;
@@ -43,15 +42,18 @@ pub struct ChainReader<'a> {
 
 impl<'a> ChainReader<'a> {
     pub fn new(matcher: &'a Matcher, haystack: &'a Haystack<'a>) -> Self {
-        Self::of(matcher.templates.candidates(&haystack.squeezed), matcher, haystack)
+        Self::of(
+            matcher.templates.candidates(&matcher.catalog, &haystack.squeezed),
+            matcher,
+            haystack,
+        )
     }
 
     /// It looks only for these templates.
     pub fn of(candidates: Vec<usize>, matcher: &'a Matcher, haystack: &'a Haystack<'a>) -> Self {
-        let templates = &matcher.templates;
         let mut starts = Vec::new();
         for number in candidates {
-            let Some(first) = templates.first_wording(number) else { continue };
+            let Some(first) = matcher.format(number).first_wording() else { continue };
             let next = |from: usize| Some(from + find(&haystack.squeezed[from..], first)?);
             let positions = std::iter::successors(next(0), |at| next(at + 1));
             starts.extend(positions.take(MAX_STARTS_PER_TEMPLATE).map(|at| (at, number)));
@@ -142,8 +144,7 @@ impl<'a> ChainReader<'a> {
     }
 
     fn has_leading_hole(&self, number: usize) -> bool {
-        let templates = &self.matcher.templates;
-        templates.wording(&templates.steps(&templates.all[number])[0]).is_empty()
+        self.matcher.format(number).has_leading_hole()
     }
 
     fn is_bare_field(&self, number: usize) -> bool {

@@ -1,7 +1,7 @@
 //! The ways in which one template can lie on the text, given where its first wording is.
 
-use crate::decode::matching::haystack::{Haystack, Span};
-use crate::decode::matching::templates::{Filler, Step, Template, TemplateSet, find};
+use crate::decode::matching::format::{Filler, Format, Step};
+use crate::decode::matching::haystack::{Haystack, Span, find};
 
 const MAX_PLACEMENTS: usize = 4;
 /// Tries for one template at one position; this keeps the search linear in the text.
@@ -22,8 +22,7 @@ pub struct Placement {
 
 pub struct Placer<'a> {
     pub haystack: &'a Haystack<'a>,
-    pub templates: &'a TemplateSet,
-    pub template: &'a Template,
+    pub format: &'a Format,
     /// Where the text to explain ends.
     pub end: usize,
     /// How far wording may reach: a template of several lines runs on past its first line's end.
@@ -33,7 +32,7 @@ pub struct Placer<'a> {
 impl Placer<'_> {
     /// `leading` is what fills a hole before the first wording, which is at `at`.
     pub fn place(&self, leading: Option<Span>, at: usize) -> Vec<Placement> {
-        let steps = &self.templates.steps(self.template)[usize::from(leading.is_some())..];
+        let steps = &self.format.steps[usize::from(leading.is_some())..];
         let start = Placement {
             holes: leading.into_iter().collect(),
             end: at,
@@ -49,7 +48,7 @@ impl Placer<'_> {
     }
 
     fn fits(&self, step: &Step, at: usize) -> bool {
-        let end = at + self.templates.wording(step).len();
+        let end = at + step.wording.len();
         let is_last_word = step.hole.is_none() && !self.haystack.is_word_edge(end);
         end <= self.limit
             && !is_last_word
@@ -67,8 +66,8 @@ impl Placer<'_> {
         tries: &mut usize,
     ) {
         let [step, later @ ..] = steps else { return };
-        so_far.has_same_case &= self.haystack.has_case_of(at, self.templates.cased_wording(step));
-        let after = at + self.templates.wording(step).len();
+        so_far.has_same_case &= self.haystack.has_case_of(at, &step.cased);
+        let after = at + step.wording.len();
         so_far.has_same_spacing &=
             self.haystack.source_span(&(at..after)).len() == step.spaced_length;
         let Some(next) = later.first() else {
@@ -78,7 +77,7 @@ impl Placer<'_> {
             so_far.ends_cleanly = self.is_clean_end(so_far.end);
             return found.push(so_far);
         };
-        let wording = self.templates.wording(next);
+        let wording = &next.wording;
         // Values stay within the message; only wording carries it on to a later line.
         let reach =
             (self.end.max(after) + wording.len()).max(after + wording.len() + 160).min(self.limit);
@@ -94,7 +93,7 @@ impl Placer<'_> {
                 let position = from + offset;
                 from = position + 1;
                 *tries -= 1;
-                let leaves_message = !self.template.has_line_break
+                let leaves_message = !self.format.has_line_break
                     && position > self.end.max(after)
                     && self.haystack.text(&(after..position + 1)).contains('\n');
                 if !self.fits(next, position) || leaves_message {
@@ -129,7 +128,7 @@ impl Placer<'_> {
                 self.haystack.has_gap(*at) || !self.haystack.byte(*at).is_ascii_alphanumeric()
             }),
             Filler::Any => {
-                (self.template.ends_in_period && end > start && self.haystack.byte(end - 1) == b'.')
+                (self.format.ends_in_period && end > start && self.haystack.byte(end - 1) == b'.')
                     .then(|| end - 1)
             }
         };

@@ -32,8 +32,7 @@ impl Skew {
     /// `None` if no release has the thing, or every release that fits the text does.
     pub fn of(having: Releases, situation: Situation) -> Option<Self> {
         let fitting = situation.releases();
-        let lacking =
-            fitting.unwrap_or_else(|| Releases::all().filter(Release::is_stable)) - having;
+        let lacking = fitting.unwrap_or_else(Releases::stable) - having;
         let (first, last) = (lacking.first()?, lacking.last()?);
         having.first_stable()?;
         let gap = match having.iter().find(|it| *it > last && it.is_stable()) {
