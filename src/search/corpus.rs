@@ -2,13 +2,14 @@
 //! at start of the rest.
 
 use std::borrow::Cow;
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
 use rust_stemmers::{Algorithm, Stemmer};
 
 use super::builder::Builder;
 use super::document;
 use super::knowledge::VOCABULARY;
+use super::outline::Outline;
 use super::segment::{Field, MAX_DOCUMENTS, Segment, Word};
 use crate::catalog::{Catalog, Entry, Layer};
 use crate::parallel;
@@ -29,6 +30,8 @@ pub struct Corpus {
     pub documents: Vec<[Option<u32>; 2]>,
     /// One more than the highest document.
     pub size: usize,
+    /// By segment and word.
+    outlines: OnceLock<Vec<Vec<Outline>>>,
 }
 
 impl Corpus {
@@ -50,7 +53,8 @@ impl Corpus {
         } else {
             parallel::join(|| index(one), || index(other))
         };
-        Self { has_compiled, fresh: halves.into(), documents, size: first + fresh.len() }
+        let (size, outlines) = (first + fresh.len(), OnceLock::new());
+        Self { has_compiled, fresh: halves.into(), documents, size, outlines }
     }
 
     fn segments(&self) -> impl Iterator<Item = &Segment> {
@@ -60,6 +64,22 @@ impl Corpus {
     /// A word comes once for each segment that has it.
     pub fn beginning_with<'a>(&'a self, prefix: &str) -> impl Iterator<Item = Word<'a>> {
         self.segments().flat_map(move |segment| segment.beginning_with(prefix))
+    }
+
+    pub fn outlines(&self) -> &[Vec<Outline>] {
+        let of = |segment: &Segment| {
+            (0..segment.word_count()).map(|at| Outline::of(segment.word(at).text)).collect()
+        };
+        self.outlines.get_or_init(|| self.segments().map(of).collect())
+    }
+
+    pub fn with_outline(&self, fits: impl Fn(Outline) -> bool) -> Vec<Word<'_>> {
+        let mut words = Vec::new();
+        for (segment, outlines) in self.segments().zip(self.outlines()) {
+            let fitting = outlines.iter().enumerate().filter(|(_, outline)| fits(**outline));
+            words.extend(fitting.map(|(number, _)| segment.word(number)));
+        }
+        words
     }
 
     pub fn exactly<'a>(&'a self, word: &str) -> impl Iterator<Item = Word<'a>> {
@@ -117,7 +137,7 @@ fn index(documents: &[(usize, Entry)]) -> Segment {
             }
         }
         if is_read(entry) {
-            let json = serde_json::to_value(entry.written()).unwrap_or_default();
+            let json = entry.written();
             let lines = document::lines(&json).into_iter().enumerate();
             for (line, (field, text)) in lines.filter(|(_, (field, _))| *field > Field::Message) {
                 builder.add(number, field, line, &text);

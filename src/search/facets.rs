@@ -5,14 +5,16 @@ use std::sync::OnceLock;
 
 use foldhash::HashMap;
 
-use crate::catalog::{BugFacts, Catalog, Entry, Subject};
-use crate::history::{self, Release, Releases};
+use super::outline::Outline;
+use crate::catalog::{Catalog, Entry, Subject};
+use crate::history::{self, Releases};
 use crate::knowledge::clouds;
 
 #[derive(Default)]
 pub struct Facets {
     tags: OnceLock<Vec<(String, Vec<usize>)>>,
-    texts: OnceLock<Vec<String>>,
+    slugs: OnceLock<Vec<(Outline, Box<str>)>>,
+    texts: OnceLock<Vec<(String, String)>>,
     clouds: OnceLock<Vec<Option<&'static str>>>,
     releases: OnceLock<Vec<Option<Releases>>>,
 }
@@ -37,14 +39,20 @@ impl Facets {
         })
     }
 
-    /// By row, in lower case: its title, message, tags, slug and path.
-    pub fn texts(&self, catalog: &Catalog) -> &[String] {
+    /// By row.
+    pub fn slugs(&self, catalog: &Catalog) -> &[(Outline, Box<str>)] {
+        let slugs = catalog.entries().map(Entry::slug);
+        self.slugs.get_or_init(|| slugs.map(|slug| (Outline::of(slug), slug.into())).collect())
+    }
+
+    /// By row, in lower case: its title, message, tags, slug and path; and its pattern.
+    pub fn texts(&self, catalog: &Catalog) -> &[(String, String)] {
         let text = |entry: Entry| {
             let title = entry.site().and_then(|site| site.title()).unwrap_or_default();
             let tags = entry.tags().join(" ");
-            [title, entry.message(), &tags, entry.slug(), entry.file_path()]
-                .join("\n")
-                .to_lowercase()
+            let own = [title, entry.message(), &tags, entry.slug(), entry.file_path()].join("\n");
+            let pattern = entry.signature().map_or("", |signature| &signature.pattern);
+            (own.to_lowercase(), pattern.to_ascii_lowercase())
         };
         self.texts.get_or_init(|| catalog.entries().map(text).collect())
     }
@@ -67,7 +75,7 @@ impl Facets {
             Subject::Site(site) => {
                 Some(history::releases_with(site.message())).filter(|set| !set.is_empty())
             }
-            Subject::Bug(bug) => Some(having(&bug.facts())),
+            Subject::Bug(bug) => Some(bug.facts().affected()),
             Subject::Cause(_) => None,
         };
         self.releases.get_or_init(|| catalog.entries().map(releases).collect())
@@ -85,15 +93,4 @@ pub fn tagged_cloud(entry: Entry) -> Option<&'static str> {
         Subject::Cause(cause) => only(cause.tags()),
         Subject::Bug(bug) => only(bug.tags()),
     }
-}
-
-fn having(bug: &BugFacts) -> Releases {
-    let since = bug.since.as_deref().and_then(Release::named);
-    let fixes: Vec<Release> = bug.fixed_in.iter().filter_map(|it| Release::named(it)).collect();
-    let is_fixed = |release: Release| {
-        fixes.iter().any(|fix| release >= *fix && release.minor() == fix.minor())
-    };
-    let before_last_fix =
-        Release::all().take_while(|release| fixes.last().is_none_or(|last| release < last));
-    before_last_fix.filter(|release| Some(*release) >= since && !is_fixed(*release)).collect()
 }

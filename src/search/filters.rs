@@ -1,5 +1,7 @@
 //! Which rows a query's filters leave.
 
+use memchr::memmem::Finder;
+
 use super::facets::Facets;
 use super::query::{Filter, Key, NAMED_KEYS};
 use super::topics::Topic;
@@ -68,11 +70,12 @@ fn holds(catalog: &Catalog, facets: &Facets, filter: &Filter) -> Option<Vec<bool
             tags.into_iter().flat_map(|(_, rows)| rows).for_each(|row| holds[*row] = true);
             holds
         }
-        Key::Exact => each(&|entry| {
-            let in_pattern = |it: &str| it.to_ascii_lowercase().contains(value);
-            facets.texts(catalog)[entry.row].contains(value)
-                || (!is_negated && entry.signature().is_some_and(|it| in_pattern(&it.pattern)))
-        }),
+        Key::Exact => {
+            let finder = Finder::new(value);
+            let has = |text: &String| finder.find(text.as_bytes()).is_some();
+            let texts = facets.texts(catalog).iter();
+            texts.map(|(own, pattern)| has(own) || (!is_negated && has(pattern))).collect()
+        }
         Key::File => each(&|entry| entry.file_path().to_ascii_lowercase().contains(value)),
         Key::Topic => {
             let topics = Some(topics_named(value)).filter(|topics| !topics.is_empty())?;

@@ -6,6 +6,7 @@ mod document;
 mod facets;
 mod filters;
 mod knowledge;
+mod outline;
 mod places;
 mod query;
 mod ranking;
@@ -26,7 +27,7 @@ use std::sync::{Arc, OnceLock};
 
 use crate::catalog::{Catalog, Entry};
 use corpus::Corpus;
-use facets::{Facets, tagged_cloud};
+use facets::Facets;
 use places::Places;
 use query::{Key, Query};
 use ranking::Ranking;
@@ -63,12 +64,14 @@ pub struct Completion {
 impl Searcher {
     pub fn new(catalog: Arc<Catalog>) -> Self {
         let (corpus, order, facets, places) = Default::default();
-        Self { catalog, standings: Standings::new(), corpus, order, facets, places }
+        Self { standings: Standings::new(&catalog), catalog, corpus, order, facets, places }
     }
 
     /// Makes every table now, so that no keystroke waits for one. It is for a worker thread.
     pub fn prepare(&self) {
-        self.corpus();
+        self.corpus().outlines();
+        self.catalog.entries().for_each(|entry| _ = self.standings.of(entry));
+        self.facets.slugs(&self.catalog);
         self.facets.tags(&self.catalog);
         self.facets.texts(&self.catalog);
         self.facets.clouds(&self.catalog);
@@ -115,7 +118,7 @@ impl Searcher {
         let mut rows: Vec<usize> = order.iter().copied().filter(|row| kept[*row]).collect();
         let entry = |row: &usize| self.catalog.entry(*row);
         if query.wanted(Key::Cloud).next().is_some() {
-            rows.sort_by_cached_key(|row| tagged_cloud(entry(row)).is_none());
+            rows.sort_by_cached_key(|row| self.standings.of(entry(row)).cloud.is_none());
         }
         if let Some(topics) = query.wanted(Key::Topic).next().map(filters::topics_named) {
             let slugs = || topics.iter().flat_map(|topic| &topic.slugs);

@@ -1,8 +1,9 @@
 //! Scores the rows of a catalog for the words of a query.
 
 use super::corpus::Corpus;
-use super::facets::{Facets, tagged_cloud};
+use super::facets::Facets;
 use super::knowledge::WEIGHTS;
+use super::outline::Outline;
 use super::query::{Key, Query};
 use super::repeats::{self, Hit};
 use super::score::{self, Occurrence};
@@ -31,6 +32,14 @@ pub struct Ranking<'a> {
     pub terms: &'a [Term<'a>],
 }
 
+/// A query of one word, and what it could be a part of.
+struct Name {
+    text: String,
+    is_path: bool,
+    is_id: bool,
+    is_slug: bool,
+}
+
 /// The terms that are no known word, by number.
 pub fn scattered_words<'a>(terms: &'a [Term]) -> impl Iterator<Item = (usize, &'a str)> {
     let unknown = terms.iter().enumerate().filter(|(_, term)| !term.is_known);
@@ -45,26 +54,27 @@ impl Ranking<'_> {
         let typed_clouds = self.terms.iter().filter_map(|term| clouds::of_path_word(&term.typed));
         let filtered = self.query.wanted(Key::Cloud).find_map(filters::cloud_named);
         let names_cloud = typed_clouds.count() > 0 || filtered.is_some();
-        let name = self.name();
+        let name = self.name().map(|name| (name, self.facets.slugs(self.catalog)));
         let mut scored = Vec::new();
         for entry in self.catalog.entries().filter(|entry| kept[entry.row]) {
             let own = self.corpus.documents[entry.row].into_iter().flatten();
             let fit = own.map(|it| fits[it as usize]).max_by(|a, b| a.score.total_cmp(&b.score));
             let fit = fit.unwrap_or_default();
-            let named = name.as_ref().map_or(0.0, |name| named(entry, name));
+            let named =
+                name.as_ref().map_or(0.0, |(name, slugs)| named(entry, &slugs[entry.row].1, name));
             // What `'exact` finds need not be a word.
             let is_asked_for = named > 0.0 || self.query.words.is_empty();
             if fit.score == 0.0 && !is_asked_for {
                 continue;
             }
-            let cloud = match tagged_cloud(entry) {
-                Some(own) if Some(own) == filtered => WEIGHTS.standing.filtered_cloud,
-                Some(own) if !names_cloud => WEIGHTS.unnamed_cloud.get(own).map_or(1.0, |it| *it),
-                _ => 1.0,
+            let standing = self.standings.of(entry);
+            let cloud = match filtered {
+                Some(_) if standing.cloud == filtered => WEIGHTS.standing.filtered_cloud,
+                _ if names_cloud => 1.0,
+                _ => standing.unnamed_cloud,
             };
             // Of the sites that share advice, the one that it was written for.
-            let is_borrowed = entry.site().is_some_and(|site| !site.is_documented_here());
-            let factor = self.standings.factor(entry) * cloud - UNSCORED * f32::from(is_borrowed);
+            let factor = standing.factor * cloud - UNSCORED * f32::from(standing.is_borrowed);
             let score = fit.score.max(UNSCORED) * factor * (1.0 + named) + named.floor() * NAMED;
             scored.push((Hit { row: entry.row, score }, fit.has_every_word || is_asked_for));
         }
@@ -75,10 +85,11 @@ impl Ranking<'_> {
         hits.into_iter().map(|hit| hit.row).collect()
     }
 
-    /// The query, if it could be a slug or an id.
-    fn name(&self) -> Option<String> {
+    fn name(&self) -> Option<Name> {
         let [word] = self.query.words[..] else { return None };
-        Some(word.to_lowercase())
+        let (text, is_long) = (word.to_lowercase(), word.len() >= SHORTEST_NAME);
+        let is_path = word.len() > 3 && word.contains('/');
+        Some(Name { text, is_path, is_id: is_long, is_slug: is_long && word.contains('-') })
     }
 
     fn scattered(&self) -> Vec<Occurrence> {
@@ -91,7 +102,9 @@ impl Ranking<'_> {
                     found.push(Occurrence { posting, term, worth });
                 }
             };
-            let slugs = self.catalog.entries().map(|entry| (entry.slug(), entry.row));
+            let (own, slugs) = (Outline::of(word), self.facets.slugs(self.catalog).iter());
+            let slugs = slugs.zip(0..).filter(|((outline, _), _)| outline.may_hold(own));
+            let slugs = slugs.map(|((_, slug), row)| (&**slug, row));
             for (row, score) in scattered::matches(word, slugs) {
                 add(row, Field::Slug, score);
             }
@@ -116,12 +129,11 @@ fn least_partial_score(mut scores: Vec<f32>) -> f32 {
 }
 
 /// 1 for an entry's slug, its id or a part of its path, and a half for its slug's beginning.
-fn named(entry: Entry, name: &str) -> f32 {
-    let is_long = name.len() >= SHORTEST_NAME;
-    let in_path = name.len() > 3 && name.contains('/') && entry.file_path().contains(name);
-    if entry.slug() == name || in_path || (is_long && entry.id().starts_with(name)) {
+fn named(entry: Entry, slug: &str, name: &Name) -> f32 {
+    let Name { text, is_path, is_id, is_slug } = name;
+    let in_path = *is_path && entry.file_path().contains(text);
+    if slug == text || in_path || (*is_id && entry.id().starts_with(text)) {
         return 1.0;
     }
-    let in_slug = is_long && name.contains('-') && entry.slug().starts_with(name);
-    f32::from(in_slug) / 2.0
+    f32::from(*is_slug && slug.starts_with(text)) / 2.0
 }

@@ -1,6 +1,10 @@
 //! Keeps near-duplicates out of the first places.
 
+use std::hash::BuildHasher;
+use std::ops::Range;
+
 use foldhash::HashMap;
+use foldhash::quality::FixedState;
 
 use super::knowledge::WEIGHTS;
 use super::words;
@@ -17,12 +21,12 @@ pub struct Hit {
 
 /// Best first, with what repeats a better hit moved down.
 pub fn rank(catalog: &Catalog, hits: &mut [Hit]) {
-    let sort = |hits: &mut [Hit]| {
-        hits.sort_by(|a, b| b.score.total_cmp(&a.score).then(a.row.cmp(&b.row)));
-    };
-    sort(hits);
+    // Scores are positive, so their bits order as they do.
+    let rank = |hit: &Hit| u64::from(!hit.score.to_bits()) << 32 | hit.row as u64;
+    hits.sort_unstable_by_key(rank);
     let weights = &WEIGHTS.repeats;
-    let mut counts: HashMap<u64, u32> = HashMap::default();
+    let mut counts: HashMap<u64, u32> =
+        HashMap::with_capacity_and_hasher(hits.len(), <_>::default());
     for hit in hits.iter_mut() {
         let Some(site) = catalog.entry(hit.row).site() else { continue };
         let count = counts.entry(site.shape()).or_default();
@@ -31,25 +35,26 @@ pub fn rank(catalog: &Catalog, hits: &mut [Hit]) {
         }
         *count += 1;
     }
-    sort(hits);
-    let mut earlier: Vec<Vec<String>> = Vec::new();
+    hits.sort_by_key(rank);
+    let mut earlier: Vec<Vec<u64>> = Vec::new();
     for hit in hits.iter_mut().take(COMPARED) {
         let own = word_set(&catalog.entry(hit.row).title());
         let alike = earlier.iter().filter(|other| likeness(&own, other) >= weights.likeness);
         hit.score *= weights.alike.powi(alike.count() as i32);
         earlier.push(own);
     }
-    sort(hits);
+    hits.sort_by_key(rank);
 }
 
-fn word_set(title: &str) -> Vec<String> {
-    let mut set: Vec<_> = words::compounds(title).map(|it| words::spelled(&title[it])).collect();
+fn word_set(title: &str) -> Vec<u64> {
+    let hash = |span: Range<usize>| FixedState::default().hash_one(words::spelled(&title[span]));
+    let mut set: Vec<_> = words::compounds(title).map(hash).collect();
     set.sort_unstable();
     set.dedup();
     set
 }
 
-fn likeness(one: &[String], other: &[String]) -> f32 {
+fn likeness(one: &[u64], other: &[u64]) -> f32 {
     let shared = one.iter().filter(|word| other.binary_search(word).is_ok()).count();
     shared as f32 / (one.len() + other.len() - shared).max(1) as f32
 }

@@ -1,5 +1,8 @@
 //! The rows that a query found, and why each is among them.
 
+use std::cell::RefCell;
+use std::ops::Range;
+
 use foldhash::HashMap;
 
 use super::knowledge::COMMON_FAILURES;
@@ -22,6 +25,8 @@ pub struct Results {
     pub note: Option<String>,
     /// The words that stand for terms, each with one bit for every term that it stands for.
     words: HashMap<String, u32>,
+    /// By the first letter of those, one bit for each last letter: most words need no look-up.
+    ends: [u32; 32],
     /// One bit for each word of the query.
     all_terms: u32,
     /// Texts that match wherever they occur.
@@ -31,6 +36,8 @@ pub struct Results {
     pub(super) scattered: Vec<String>,
     /// By row: the file, line and releases by which it was found.
     pub(super) places: HashMap<usize, String>,
+    /// By row, for the frames after the first.
+    reasons: RefCell<HashMap<usize, Option<Reason>>>,
 }
 
 /// Text of an entry that shows why it matched.
@@ -52,6 +59,9 @@ impl Results {
                 *results.words.entry(word.text.replace('-', "")).or_default() |= 1 << number;
             }
         }
+        for (first, last) in results.words.keys().filter_map(|word| ends_of(word)) {
+            results.ends[first] |= last;
+        }
         let exact = query.wanted(Key::Exact).chain(query.wanted(Key::File));
         results.exact = exact.map(String::from).collect();
         results.tags = query.wanted(Key::Tag).map(String::from).collect();
@@ -60,34 +70,41 @@ impl Results {
 
     /// The characters of `text`, such as an entry's title, that the query matches, in order.
     pub fn highlights(&self, text: &str) -> Vec<usize> {
-        self.marks(text, &self.exact).1
+        self.marks(text, &self.exact)
     }
 
     /// The line of the entry that shows most of what its [`Entry::title`] does not. `None` if the
     /// title says it all, or the query has no words.
     pub fn reason(&self, entry: Entry) -> Option<Reason> {
+        self.reasons
+            .borrow_mut()
+            .entry(entry.row)
+            .or_insert_with(|| self.find_reason(entry))
+            .clone()
+    }
+
+    fn find_reason(&self, entry: Entry) -> Option<Reason> {
         if let Some(place) = self.places.get(&entry.row) {
             let excerpt = one_line(place);
             let positions = (0..excerpt.chars().take_while(|c| *c != ' ').count()).collect();
             return Some(Reason { field: Field::Path, excerpt, positions });
         }
         let (title, tags) = (entry.title(), entry.tags().join(" "));
-        let (shown, in_title) = self.marks(&title, &self.exact);
         let names = [(Field::Slug, entry.slug()), (Field::Tags, &tags)];
-        let missing = self.all_terms & !shown;
+        let missing = self.all_terms & !self.terms_in(&title);
+        let is_marked = |text: &str| !self.marks(text, &self.exact).is_empty();
+        let lacks_sign = !self.exact.is_empty() && !is_marked(&title);
         let mut best = (0, None);
         let mut offer = |field: Field, text: &str| {
-            let (terms, positions) = self.marks(text, &self.exact);
-            let is_first_sign = self.all_terms == 0 && in_title.is_empty() && !positions.is_empty();
-            let added = (terms & missing).count_ones() + u32::from(is_first_sign);
+            let is_first_sign = self.all_terms == 0 && lacks_sign && is_marked(text);
+            let added = (self.terms_in(text) & missing).count_ones() + u32::from(is_first_sign);
             if added > best.0 {
-                best = (added, Some(self.excerpt(field, text, &self.exact)));
+                best = (added, Some((field, text.to_owned())));
             }
             best.0 == missing.count_ones().max(1)
         };
-        let is_asked = missing != 0 || (in_title.is_empty() && !self.exact.is_empty());
-        if is_asked && !offer(Field::Message, entry.message()) {
-            let json = serde_json::to_value(entry.written()).unwrap_or_default();
+        if (missing != 0 || lacks_sign) && !offer(Field::Message, entry.message()) {
+            let json = entry.written();
             let mut lines = document::lines(&json);
             lines.retain(|(field, _)| !matches!(field, Field::Title | Field::Slug | Field::Path));
             let common = COMMON_FAILURES.iter().filter(|failure| failure.slug == entry.slug());
@@ -112,12 +129,13 @@ impl Results {
         };
         let by_tag =
             || (!self.tags.is_empty()).then(|| self.excerpt(Field::Tags, &tags, &self.tags));
-        best.1.or_else(by_letters).or_else(by_tag)
+        let by_words = best.1.map(|(field, text)| self.excerpt(field, &text, &self.exact));
+        by_words.or_else(by_letters).or_else(by_tag)
     }
 
     fn excerpt(&self, field: Field, text: &str, exact: &[String]) -> Reason {
         let whole = one_line(&Entry::readable(text));
-        let first = self.marks(&whole, exact).1.first().copied().unwrap_or(0);
+        let first = self.marks(&whole, exact).first().copied().unwrap_or(0);
         let mut before = whole.char_indices().take(first).skip(first.saturating_sub(LEAD_CHARS));
         let start = before.find(|(_, c)| *c == ' ' && first > LEAD_CHARS).map(|(at, _)| at + 1);
         let start = start.or_else(|| {
@@ -127,23 +145,34 @@ impl Results {
         let mut excerpt: String = start.map(|_| '…').into_iter().collect();
         excerpt.extend(rest.by_ref().take(EXCERPT_CHARS));
         excerpt.extend(rest.next().map(|_| '…'));
-        Reason { field, positions: self.marks(&excerpt, exact).1, excerpt }
+        Reason { field, positions: self.marks(&excerpt, exact), excerpt }
     }
 
-    /// The terms that `text` has, and the characters that are those.
-    fn marks(&self, text: &str, exact: &[String]) -> (u32, Vec<usize>) {
-        let (mut terms, mut is_marked) = (0, vec![false; text.len()]);
-        let mut spelling = String::new();
+    /// Calls `each` with the terms that a word of `text` stands for, and with its bytes.
+    fn find_words(&self, text: &str, mut each: impl FnMut(u32, Range<usize>)) {
         for compound in words::compounds(text) {
-            for span in words::parts(text, compound.clone()).chain([compound]) {
-                spelling.clear();
-                words::spell_into(&mut spelling, &text[span.clone()]);
-                if let Some(own) = self.words.get(&spelling) {
-                    terms |= own;
-                    is_marked[span].fill(true);
+            let parts = words::parts(text, compound.clone()).filter(|part| *part != compound);
+            for span in parts.chain([compound.clone()]) {
+                let word = &text[span.clone()];
+                if ends_of(word).is_none_or(|(first, last)| self.ends[first] & last != 0)
+                    && let Some(terms) = self.words.get(&words::spelled(word))
+                {
+                    each(*terms, span);
                 }
             }
         }
+    }
+
+    fn terms_in(&self, text: &str) -> u32 {
+        let mut all = 0;
+        self.find_words(text, |terms, _| all |= terms);
+        all
+    }
+
+    /// The characters of `text` that are terms, or one of `exact`.
+    fn marks(&self, text: &str, exact: &[String]) -> Vec<usize> {
+        let mut is_marked = vec![false; text.len()];
+        self.find_words(text, |_, span| is_marked[span].fill(true));
         let mut marked: Vec<bool> = text.char_indices().map(|(at, _)| is_marked[at]).collect();
         for wanted in exact {
             // Character by character, so that positions stay those of `text`.
@@ -153,8 +182,15 @@ impl Results {
                 marked[lower[..at].chars().count()..][..wanted.chars().count()].fill(true);
             }
         }
-        (terms, (0..marked.len()).filter(|at| marked[*at]).collect())
+        (0..marked.len()).filter(|at| marked[*at]).collect()
     }
+}
+
+/// The place and the bit of a word in [`Results::ends`], unless spelling it may change them.
+fn ends_of(word: &str) -> Option<(usize, u32)> {
+    let (first, last) = (word.bytes().next()?, word.bytes().last()?);
+    let is_plain = first.is_ascii_alphanumeric() && last.is_ascii_alphanumeric();
+    is_plain.then(|| (usize::from(first % 32), 1 << (last % 32)))
 }
 
 impl Field {

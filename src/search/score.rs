@@ -22,6 +22,8 @@ pub struct Fit {
 /// By document. `found` are occurrences that the index does not show.
 pub fn fits(terms: &[Term], mut found: Vec<Occurrence>, documents: usize) -> Vec<Fit> {
     let mut rarities = Vec::new();
+    let words = terms.iter().flat_map(|term| &term.readings).filter_map(|it| it.phrase.last());
+    found.reserve(words.flatten().map(|word| word.postings().len()).sum());
     for (number, term) in terms.iter().enumerate() {
         let start = found.len();
         for reading in &term.readings {
@@ -36,6 +38,12 @@ pub fn fits(terms: &[Term], mut found: Vec<Occurrence>, documents: usize) -> Vec
     let words = terms.iter().filter(|term| !term.is_compound).count();
     let mut fits = vec![Fit::default(); documents];
     let mut found = by_document(&found, &shares, words, documents);
+    // Most queries have few terms, and need not clear room for many.
+    let fit = match terms.len() {
+        ..=2 => fit::<2>,
+        3..=4 => fit::<4>,
+        _ => fit::<MAX_TERMS>,
+    };
     for own in found.chunk_by_mut(|a, b| a.posting.document() == b.posting.document()) {
         own.sort_unstable_by_key(|occurrence| occurrence.posting.line());
         fits[own[0].posting.document()] = fit(own, &shares, words);
@@ -51,29 +59,30 @@ fn by_document(
     documents: usize,
 ) -> Vec<Occurrence> {
     // By document: one bit for each term that it has, and its number of occurrences.
-    let mut tallies = vec![(0u32, 0usize); documents];
+    let mut tallies = vec![(0u32, 0u32); documents];
     for occurrence in found {
         let (terms, count) = &mut tallies[occurrence.posting.document()];
         (*terms, *count) = (*terms | 1 << occurrence.term, *count + 1);
     }
     let is_enough = |terms: u32| {
         let had = (terms % (1 << words)).count_ones() as usize;
-        let share: f32 =
-            (0..shares.len()).filter(|at| terms >> at & 1 == 1).map(|at| shares[at]).sum();
-        had == words || ((had * 2 >= words || had >= 3) && share >= WEIGHTS.words.least_share)
+        let share = || -> f32 {
+            (0..shares.len()).filter(|at| terms >> at & 1 == 1).map(|at| shares[at]).sum()
+        };
+        had == words || ((had * 2 >= words || had >= 3) && share() >= WEIGHTS.words.least_share)
     };
     let mut total = 0;
-    let start_of = |(terms, count): (u32, usize)| {
+    let start_of = |(terms, count): (u32, u32)| {
         (count > 0 && is_enough(terms)).then(|| {
             total += count;
             total - count
         })
     };
-    let mut next: Vec<Option<usize>> = tallies.into_iter().map(start_of).collect();
-    let mut sorted = found[..total].to_vec();
+    let mut next: Vec<Option<u32>> = tallies.into_iter().map(start_of).collect();
+    let mut sorted = found[..total as usize].to_vec();
     for occurrence in found {
         if let Some(at) = &mut next[occurrence.posting.document()] {
-            sorted[*at] = *occurrence;
+            sorted[*at as usize] = *occurrence;
             *at += 1;
         }
     }
@@ -121,12 +130,12 @@ fn rarity(occurrences: &[Occurrence], documents: usize) -> f32 {
 }
 
 /// `shares` are the terms' shares of the query; the first `words` terms are no compounds.
-fn fit(occurrences: &[Occurrence], shares: &[f32], words: usize) -> Fit {
+fn fit<const TERMS: usize>(occurrences: &[Occurrence], shares: &[f32], words: usize) -> Fit {
     let weights = &*WEIGHTS;
-    let (mut best, mut sum, mut worths) = ([0f32; MAX_TERMS], [0f32; MAX_TERMS], [0f32; MAX_TERMS]);
-    let (mut best_line, mut fields) = (0f32, [0u16; MAX_TERMS]);
+    let (mut best, mut sum, mut worths) = ([0f32; TERMS], [0f32; TERMS], [0f32; TERMS]);
+    let (mut best_line, mut fields) = (0f32, [0u16; TERMS]);
     for line in occurrences.chunk_by(|a, b| a.posting.line() == b.posting.line()) {
-        let mut here = [(0f32, 0u32); MAX_TERMS];
+        let mut here = [(0f32, 0u32); TERMS];
         for occurrence in line {
             let (worth, positions) = &mut here[usize::from(occurrence.term)];
             *worth = worth.max(occurrence.worth);

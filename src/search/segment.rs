@@ -103,14 +103,18 @@ impl Segment {
         (both as u32 as usize, (both >> 32) as usize)
     }
 
-    fn word(&self, number: usize) -> Word<'_> {
+    pub fn word_count(&self) -> usize {
+        self.starts().len() - 1
+    }
+
+    pub fn word(&self, number: usize) -> Word<'_> {
         let (from, to) = (self.start(number), self.start(number + 1));
         let postings = &self.postings.as_chunks().0[from.1..to.1];
         Word { text: &self.words[from.0..to.0], postings }
     }
 
     pub fn beginning_with<'a>(&'a self, prefix: &str) -> impl Iterator<Item = Word<'a>> {
-        let count = self.starts().len() - 1;
+        let count = self.word_count();
         let first = self.starts()[..count].partition_point(|start| {
             self.starts()
                 .element_offset(start)

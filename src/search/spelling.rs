@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use super::corpus::Corpus;
+use super::outline::Outline;
 use super::segment::Word;
 
 const MAX_GUESSES: usize = 24;
@@ -26,7 +27,8 @@ pub fn completions<'a>(corpus: &'a Corpus, typed: &str) -> Vec<Word<'a>> {
 }
 
 pub fn holding<'a>(corpus: &'a Corpus, typed: &str) -> Vec<Word<'a>> {
-    let all = (typed.len() >= SHORTEST_INSIDE).then(|| corpus.beginning_with(""));
+    let own = Outline::of(typed);
+    let all = (typed.len() >= SHORTEST_INSIDE).then(|| corpus.with_outline(|it| it.may_hold(own)));
     let longer = all.into_iter().flatten().filter(|word| word.text.len() > typed.len());
     commonest(longer.filter(|word| word.text.contains(typed)))
 }
@@ -38,14 +40,12 @@ pub fn corrections<'a>(corpus: &'a Corpus, typed: &str) -> Vec<&'a str> {
         return Vec::new();
     }
     let allowed = if typed.len() < SHORTEST_DOUBLE_TYPO { 1 } else { 2 };
-    let letters = |word: &str| word.bytes().fold(0u32, |set, byte| set | 1 << (byte % 32));
-    let own = letters(typed);
+    let own = Outline::of(typed);
     let near: Vec<(usize, Word)> = corpus
-        .beginning_with("")
-        .filter(|word| word.text.len().abs_diff(typed.len()) <= allowed)
-        .filter(|word| (letters(word.text) ^ own).count_ones() as usize <= 2 * allowed)
+        .with_outline(|other| other.is_within(allowed, own))
+        .into_iter()
         .map(|word| (strsim::osa_distance(typed, word.text), word))
-        .filter(|(distance, _)| *distance <= allowed)
+        .filter(|(distance, _)| *distance <= allowed as usize)
         .collect();
     let least = near.iter().map(|(distance, _)| *distance).min();
     let nearest = near.into_iter().filter(|(own, _)| Some(*own) == least).map(|(_, word)| word);

@@ -1,7 +1,10 @@
 //! How likely an entry is to be the one that is wanted, whatever was typed.
 
+use std::sync::OnceLock;
+
 use foldhash::HashMap;
 
+use super::facets::tagged_cloud;
 use super::knowledge::{COMMON_FAILURES, WEIGHTS};
 use super::topics::Topic;
 use crate::catalog::{Catalog, Entry, Layer, Subject};
@@ -12,21 +15,47 @@ const CATCH_ALL_SPECIFICITY: u32 = 10;
 pub struct Standings {
     /// By slug of a common failure or a topic's entry: its place among those.
     places: HashMap<&'static str, usize>,
+    /// By row, once it has been asked for.
+    known: Vec<OnceLock<Standing>>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Standing {
+    /// By which its score is multiplied.
+    pub factor: f32,
+    pub cloud: Option<&'static str>,
+    /// A further factor, unless the query names a cloud.
+    pub unnamed_cloud: f32,
+    /// It is a site with advice that was written for another.
+    pub is_borrowed: bool,
 }
 
 impl Standings {
-    pub fn new() -> Self {
+    pub fn new(catalog: &Catalog) -> Self {
         let of_topics = Topic::all().iter().flat_map(|topic| topic.slugs.iter().copied());
         let mut places = HashMap::default();
         for slug in COMMON_FAILURES.iter().map(|failure| failure.slug).chain(of_topics) {
             let next = places.len();
             places.entry(slug).or_insert(next);
         }
-        Self { places }
+        Self { places, known: catalog.entries().map(|_| OnceLock::new()).collect() }
     }
 
-    /// By which its score is multiplied.
-    pub fn factor(&self, entry: Entry) -> f32 {
+    pub fn of(&self, entry: Entry) -> Standing {
+        *self.known[entry.row].get_or_init(|| {
+            let cloud = tagged_cloud(entry);
+            Standing {
+                factor: self.factor(entry),
+                cloud,
+                unnamed_cloud: cloud
+                    .and_then(|it| WEIGHTS.unnamed_cloud.get(it))
+                    .map_or(1.0, |it| *it),
+                is_borrowed: entry.site().is_some_and(|site| !site.is_documented_here()),
+            }
+        })
+    }
+
+    fn factor(&self, entry: Entry) -> f32 {
         let weights = &WEIGHTS.standing;
         if entry.has_layer(Layer::User) && entry.has_advice() {
             return weights.team;

@@ -10,7 +10,8 @@ use super::log_line::{Level, LogLine};
 use super::numbered::Gutter;
 use super::spans::{Spans, overlaid, styled, tail_of, wrap};
 use super::widgets::{draw_line_box, draw_lines, draw_scrollbar, footnote, pane};
-use crate::text::{grouped, one_line};
+use crate::decode::masked;
+use crate::text::{grouped, one_line, sanitize};
 use crate::tui::scroll::Viewport;
 use crate::tui::state::{Focus, State, View};
 
@@ -85,7 +86,12 @@ fn draw_log(frame: &mut Frame, state: &State, area: Rect) -> (Viewport, usize) {
     let rows_of = |position: usize, (number, text): (u64, String)| {
         gutter.rows(number, colored(state, &text, gutter.width), marked == Some(position))
     };
-    let rows_of_marked = |at| Some(rows_of(at, lines.masked(at..at + 1, limit).pop()?).len());
+    // Only counted, so it need not wait for the secrets that begin on the lines above.
+    let rows_of_marked = |at| {
+        let (number, text) = lines.get(at)?;
+        let text = masked(&sanitize(&text[..text.floor_char_boundary(limit)]));
+        Some(rows_of(at, (number, text)).len())
+    };
     let extra_rows = marked.and_then(rows_of_marked).unwrap_or(1).saturating_sub(1);
     // What led to an error matters more than what followed it.
     let above = height.saturating_sub(extra_rows + 1) * 2 / 3;

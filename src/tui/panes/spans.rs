@@ -110,7 +110,9 @@ pub fn overlaid(spans: Spans, ranges: impl Iterator<Item = Range<usize>>, style:
 pub fn highlighted(text: &str, positions: &[usize], style: Style, matched: Style) -> Spans {
     let characters = text.char_indices().enumerate();
     let marked = characters.filter(|(position, _)| positions.binary_search(position).is_ok());
-    overlaid(vec![styled(text, style)], marked.map(|(_, (at, c))| at..at + c.len_utf8()), matched)
+    let mut runs = Vec::from_iter(marked.map(|(_, (at, c))| at..at + c.len_utf8()));
+    runs.dedup_by(|next, run| (run.end == next.start).then(|| run.end = next.end).is_some());
+    overlaid(vec![styled(text, style)], runs.into_iter(), matched)
 }
 
 /// `right` at the end of a row of `width`, to which `left` gives way.

@@ -5,8 +5,7 @@ use std::sync::mpsc::Sender;
 use std::sync::{Arc, Mutex, Weak};
 use std::time::{Duration, Instant};
 
-use crossterm::event::KeyCode::{Down, PageDown, PageUp, Up};
-use crossterm::event::{self, Event as TerminalEvent, KeyEvent, MouseEventKind};
+use crossterm::event::{self, Event as TerminalEvent, MouseEventKind};
 
 use super::message::Message;
 use super::signals::{self, HANGUP};
@@ -15,8 +14,12 @@ use crate::tui::event::Event;
 
 /// crossterm spins on a closed terminal until its wait is over, so the wait is never endless.
 const WAIT: Duration = Duration::from_secs(1);
-/// With `use-dev-tty` a shorter poll reads nothing.
+/// For more of an unbracketed paste.
 const GATHER: Duration = Duration::from_millis(1);
+/// For a key that was written together with the first. With `use-dev-tty` a poll that is over
+/// before it has begun reads nothing, so this is tried a few times.
+const GLANCE: Duration = Duration::from_micros(30);
+const GLANCES: usize = 3;
 const MAX_BATCH: usize = 16 * 1024;
 const WHILE_AWAY: Duration = Duration::from_millis(20);
 
@@ -55,21 +58,21 @@ pub fn spawn(messages: Sender<Message>) -> Arc<()> {
     token
 }
 
+fn has_next(so_far: usize) -> io::Result<bool> {
+    match so_far {
+        0 => event::poll(WAIT),
+        1 => (0..GLANCES).try_fold(false, |has, _| Ok(has || event::poll(GLANCE)?)),
+        _ => event::poll(GATHER),
+    }
+}
+
 /// The events that arrive together, less bare pointer movement.
 fn batch() -> io::Result<Vec<TerminalEvent>> {
     let mut events = Vec::new();
-    while events.len() < MAX_BATCH && event::poll(if events.is_empty() { WAIT } else { GATHER })? {
+    while events.len() < MAX_BATCH && has_next(events.len())? {
         match event::read()? {
             TerminalEvent::Mouse(mouse)
                 if matches!(mouse.kind, MouseEventKind::Moved | MouseEventKind::Drag(_)) => {}
-            // A bracketed paste is whole, so nothing is gained by waiting for more.
-            event @ TerminalEvent::Paste(_) if events.is_empty() => return Ok(vec![event]),
-            // Nor does an unbracketed one begin with an arrow.
-            event @ TerminalEvent::Key(KeyEvent { code: Up | Down | PageUp | PageDown, .. })
-                if events.is_empty() =>
-            {
-                return Ok(vec![event]);
-            }
             event => events.push(event),
         }
     }
