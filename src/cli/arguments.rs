@@ -53,6 +53,26 @@ pub struct Arguments {
     pub color: ColorChoice,
 }
 
+impl Arguments {
+    /// `run`, `history` and `mcp` begin a search, unless the call has the shape of that command.
+    pub fn or_search(mut self) -> Self {
+        let (name, words) = match &mut self.command {
+            Some(Command::Run { words, command, .. })
+                if command.is_empty() || !words.is_empty() =>
+            {
+                words.append(command);
+                ("run", words)
+            }
+            Some(Command::History { from: None, words, .. }) => ("history", words),
+            Some(Command::Mcp { words }) if !words.is_empty() => ("mcp", words),
+            _ => return self,
+        };
+        self.query.push(name.into());
+        self.query.append(words);
+        Self { command: None, ..self }
+    }
+}
+
 #[derive(Subcommand)]
 pub enum Command {
     /// Decode an error or a whole log

@@ -5,22 +5,11 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use indicatif::ProgressBar;
 
-use super::arguments::{Arguments, Command};
 use super::outcome::Outcome;
 use super::output::Output;
 use crate::history::build;
 use crate::store::atomic;
 use crate::text::counted;
-
-/// Without `--from`, the word is an ordinary search.
-pub fn or_search(mut arguments: Arguments) -> Arguments {
-    if let Some(Command::History { from: None, words, .. }) = &mut arguments.command {
-        arguments.query.push("history".into());
-        arguments.query.append(words);
-        arguments.command = None;
-    }
-    arguments
-}
 
 pub fn run(clone: Option<&Path>, file: &Path, out: &mut Output) -> Result<Outcome> {
     let clone = clone.context("name a clone of kops with --from")?;

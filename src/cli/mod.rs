@@ -43,8 +43,7 @@ use pipe_guard::PipeGuard;
 
 /// Runs the `kopsdex` program on this process's arguments.
 pub fn run() -> ExitCode {
-    let parsed =
-        Arguments::try_parse().map(history::or_search).map(run::or_search).map(mcp::or_search);
+    let parsed = Arguments::try_parse().map(Arguments::or_search);
     // Before anything is said or done. However this function is left, the guard is dropped last.
     let mut pipe = PipeGuard::take(parsed.as_ref().map_or_else(meant_to_read_input, reads_input));
     if std::env::args_os().any(|word| word == "--github") {

@@ -7,7 +7,7 @@ use std::panic::{self, AssertUnwindSafe};
 use anyhow::{Context, Result};
 use clap::ColorChoice;
 
-use super::arguments::{Arguments, Command, Format};
+use super::arguments::Format;
 use super::loading::load;
 use super::outcome::Outcome;
 use super::output::{Output, say};
@@ -21,18 +21,6 @@ use crate::text::sanitize;
 use crate::wrapper::{self, Ended, Invocation, Running};
 
 const SIGPIPE: i32 = 13;
-
-/// Unless `--` and a command follow at once, the word is an ordinary search.
-pub fn or_search(mut arguments: Arguments) -> Arguments {
-    if let Some(Command::Run { words, command, .. }) = &mut arguments.command
-        && (command.is_empty() || !words.is_empty())
-    {
-        arguments.query.push("run".into());
-        arguments.query.extend(words.drain(..).chain(command.drain(..)));
-        arguments.command = None;
-    }
-    arguments
-}
 
 pub fn run(
     request: &CatalogRequest,

@@ -201,9 +201,11 @@ fn the_scrollback_is_asked_of_tmux() {
 }
 
 #[test]
-fn new_words_take_no_search_away() {
+fn a_commands_name_can_begin_a_search() {
     let machine = Machine::new();
-    for words in [&["run"][..], &["run", "task"], &["last", "word"], &["mcp", "server"]] {
+    for words in
+        [&["run"][..], &["run", "task"], &["last", "word"], &["mcp", "server"], &["history"]]
+    {
         let searched = machine.run(&[&["search"], words].concat());
         let bare = machine.run(words);
         assert_eq!((bare.code, bare.out), (searched.code, searched.out), "{words:?}");
