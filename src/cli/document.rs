@@ -59,11 +59,12 @@ fn as_text(blocks: &[Block], out: &mut Output) -> io::Result<()> {
                 PLAIN,
                 value,
             )?,
-            Block::Aside(text) | Block::Link(text) => paragraph(out, (PLAIN, "  "), DIM, text)?,
+            Block::Aside(text) | Block::Link(text) | Block::Quote(text) => {
+                paragraph(out, (PLAIN, "  "), DIM, text)?
+            }
             Block::Caution(text) => {
                 paragraph(out, (color_of(Severity::Warning).bold(), "note: "), PLAIN, text)?
             }
-            Block::Quote(text) => paragraph(out, (PLAIN, "  "), DIM, text)?,
             Block::Frame { depth, title, details } => {
                 let indent = " ".repeat(2 * (*depth).min(8));
                 paragraph(

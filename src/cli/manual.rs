@@ -21,15 +21,15 @@ pub fn completions(shell: Shell, out: &mut Output) -> Result<Outcome> {
 
 /// One page, with a section for each subcommand.
 pub fn page(out: &mut Output) -> Result<Outcome> {
-    let mut command = Arguments::command();
+    let command = Arguments::command();
     let page = Man::new(command.clone());
     page.render_title(out)?;
     page.render_name_section(out)?;
     page.render_synopsis_section(out)?;
     page.render_options_section(out)?;
     writeln!(out, ".SH COMMANDS")?;
-    for subcommand in command.get_subcommands_mut() {
-        let name = subcommand.get_name().to_owned();
+    for subcommand in command.get_subcommands() {
+        let name = subcommand.get_name();
         let help = subcommand
             .clone()
             .bin_name(format!("kopsdex {name}"))

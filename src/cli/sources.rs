@@ -81,19 +81,19 @@ fn row_of_index(stored: &Stored, is_in_use: bool) -> Row {
     [mark, stored.name(), &sites, "0", &commit, &built, &place].map(String::from)
 }
 
-fn row_of(name: &str, set: &RecordSet, commit: &str, age: &str, place: &str) -> Row {
+fn row_of(name: &str, set: &RecordSet, age: &str, place: &str) -> Row {
     let causes = set.records.iter().filter(|(record, _)| record.is_cause()).count();
     set.faults.iter().for_each(|fault| say(&format!("warning: {fault}")));
-    ["*", name, &grouped(set.records.len() - causes), &grouped(causes), commit, age, place]
+    ["*", name, &grouped(set.records.len() - causes), &grouped(causes), commit_of(set), age, place]
         .map(String::from)
 }
 
 /// The commit that most records of a set describe.
-fn commit_of(set: &RecordSet) -> String {
+fn commit_of(set: &RecordSet) -> &str {
     let mut commits: Vec<&str> =
         set.records.iter().filter_map(|(record, _)| record.place.analyzed_sha.get(..10)).collect();
     commits.sort_unstable();
-    commits.chunk_by(|a, b| a == b).max_by_key(|same| same.len()).map_or("-", |same| same[0]).into()
+    commits.chunk_by(|a, b| a == b).max_by_key(|same| same.len()).map_or("-", |same| same[0])
 }
 
 fn rows(request: &CatalogRequest) -> Result<Vec<Row>> {
@@ -102,7 +102,7 @@ fn rows(request: &CatalogRequest) -> Result<Vec<Row>> {
     for (name, set) in
         [("built-in", built_in::BuiltIn::all().records()), ("seeds", built_in::seeds())]
     {
-        rows.push(row_of(name, &set, &commit_of(&set), "-", "compiled in"));
+        rows.push(row_of(name, &set, "-", "compiled in"));
     }
     let in_use = request.kops_index().ok().flatten().map(|stored| stored.version);
     for stored in indexes::list(&request.folder) {
@@ -116,7 +116,6 @@ fn rows(request: &CatalogRequest) -> Result<Vec<Row>> {
             rows.push(row_of(
                 "errlookup",
                 &synced.records,
-                &commit_of(&synced.records),
                 &age(now().saturating_sub(synced.header.synced_at)),
                 &place,
             ));
@@ -134,7 +133,6 @@ fn rows(request: &CatalogRequest) -> Result<Vec<Row>> {
         rows.push(row_of(
             "yours",
             &set,
-            &commit_of(&set),
             &changed.map_or("-".into(), |time| age(time.as_secs())),
             &path.display().to_string(),
         ));

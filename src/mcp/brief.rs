@@ -13,6 +13,10 @@ pub fn brief(text: &str, limit: usize) -> String {
     shortened(&sanitize(text).replace(|c| matches!(c, '\u{e0000}'..='\u{e007f}'), ""), limit)
 }
 
+pub fn line(text: &str) -> String {
+    brief(text, MAX_LINE_CHARS)
+}
+
 /// Without the middle of a long error, since its cause comes last.
 pub fn both_ends(error: &str) -> String {
     let error = brief(error, usize::MAX);

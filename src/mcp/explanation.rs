@@ -3,7 +3,7 @@
 use rmcp::schemars::JsonSchema;
 use serde::Serialize;
 
-use super::brief::{MAX_LINE_CHARS, MAX_PROSE_CHARS, both_ends, brief, briefs, word_for};
+use super::brief::{MAX_LINE_CHARS, MAX_PROSE_CHARS, both_ends, briefs, line, word_for};
 use crate::catalog::place_label;
 use crate::decode::{self, Report, masked};
 
@@ -94,10 +94,6 @@ struct Hop {
     at: String,
     /// exact or approximate.
     r#match: String,
-}
-
-fn line(text: &str) -> String {
-    brief(text, MAX_LINE_CHARS)
 }
 
 impl Explanation {

@@ -3,7 +3,7 @@
 use rmcp::schemars::JsonSchema;
 use serde::Serialize;
 
-use super::brief::{MAX_LINE_CHARS, MAX_PROSE_CHARS, brief, briefs, word_for};
+use super::brief::{MAX_LINE_CHARS, MAX_PROSE_CHARS, brief, briefs, line, word_for};
 use crate::catalog::Entry;
 
 #[derive(Serialize, JsonSchema)]
@@ -30,9 +30,9 @@ pub struct Match {
 impl Match {
     pub fn of(entry: Entry) -> Self {
         Self {
-            slug: brief(entry.slug(), MAX_LINE_CHARS),
-            message: brief(entry.message(), MAX_LINE_CHARS),
-            place: brief(&entry.label(), MAX_LINE_CHARS),
+            slug: line(entry.slug()),
+            message: line(entry.message()),
+            place: line(&entry.label()),
             has_advice: entry.has_advice(),
         }
     }
@@ -63,19 +63,18 @@ pub struct Detail {
 impl Detail {
     pub fn of(entry: Entry) -> Self {
         let record = entry.record();
-        let line = |text: String| brief(&text, MAX_LINE_CHARS);
         let source_url = Some(record.place.github_url).filter(|url| !url.is_empty());
         Self {
             record: Match::of(entry),
-            title: record.advice.title.map(line),
+            title: record.advice.title.as_deref().map(line),
             documentation: brief(&record.advice.documentation, MAX_PROSE_CHARS),
             trigger_scenarios: brief(&record.advice.trigger_scenarios, MAX_PROSE_CHARS),
             solutions: briefs(&record.advice.solutions, MAX_PROSE_CHARS),
             retry: record.advice.retry.map(word_for),
             fixed_in: record.bug.map_or_else(Vec::new, |bug| briefs(&bug.fixed_in, MAX_LINE_CHARS)),
-            url: record.advice.docs_url.or(source_url).map(line),
+            url: record.advice.docs_url.or(source_url).as_deref().map(line),
             source_code: record.place.source_code.map(|code| brief(&code, 2 * MAX_PROSE_CHARS)),
-            advice_source: record.advice.advice_source.map(line),
+            advice_source: record.advice.advice_source.as_deref().map(line),
         }
     }
 }

@@ -4,6 +4,7 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
+use url::Url;
 
 use super::{DataFolder, Progress, Watcher, http, indexes};
 use crate::history::Release;
@@ -174,12 +175,8 @@ fn latest_release() -> Result<String> {
         if let Some((_, tag)) = target.rsplit_once("/tag/") {
             return indexes::checked_name(tag);
         }
-        let origin_end = url.match_indices('/').nth(2).map_or(url.len(), |(at, _)| at);
-        url = if target.starts_with('/') {
-            format!("{}{target}", &url[..origin_end])
-        } else {
-            target
-        };
+        let Ok(next) = Url::parse(&url)?.join(&target) else { break };
+        url = next.into();
     }
     bail!(
         "{}/releases/latest does not lead to a release; name a version, as in `kopsdex index \
