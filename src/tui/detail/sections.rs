@@ -1,7 +1,8 @@
 //! The parts of the advice pane's text on a finding.
 
 use crate::decode::{Finding, Fix};
-use crate::present::{self, Block, shortened};
+use crate::present::{self, Block};
+use crate::text::shortened;
 use crate::tui::findings::{Findings, wording};
 
 const MAX_LISTED: usize = 100;

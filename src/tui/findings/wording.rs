@@ -3,8 +3,7 @@
 use crate::decode::Finding;
 use crate::message::verbs::{self, Part};
 use crate::present::finding::headline;
-use crate::present::shortened;
-use crate::text::{counted, one_line, sanitize};
+use crate::text::{counted, one_line, sanitize, shortened};
 
 const MAX_VALUE_CHARS: usize = 400;
 

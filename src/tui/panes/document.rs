@@ -6,8 +6,8 @@ use ratatui::text::{Line, Span};
 use super::go_colors;
 use super::spans::{blank, styled, wrap};
 use crate::catalog::steps::spans;
-use crate::present::{Block, shortened};
-use crate::text::{one_line, sanitize};
+use crate::present::Block;
+use crate::text::{one_line, sanitize, shortened};
 use crate::tui::source::go::Open;
 use crate::tui::theme::Theme;
 

@@ -8,8 +8,7 @@ use super::spans::{Spans, apart, fit, highlighted, overlaid, styled};
 use crate::catalog::{Entry, Layer, Subject, place_label};
 use crate::message::scope::file_name_of;
 use crate::message::verbs::{self, Part};
-use crate::present::shortened;
-use crate::text::one_line;
+use crate::text::{one_line, shortened};
 use crate::tui::state::State;
 
 const MAX_SHOWN_CHARS: usize = 300;

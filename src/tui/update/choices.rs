@@ -2,9 +2,8 @@
 
 use super::step::Step;
 use crate::decode::masked;
-use crate::present::shortened;
 use crate::search::Topic;
-use crate::text::counted;
+use crate::text::{counted, shortened};
 use crate::tui::command::Command;
 use crate::tui::event::Effect;
 use crate::tui::keys::TABLE;
