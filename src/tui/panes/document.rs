@@ -4,7 +4,7 @@ use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
 use super::go_colors;
-use super::spans::{blank, styled, wrap};
+use super::spans::{blank, hanging, styled, wrap};
 use crate::catalog::steps::spans;
 use crate::present::Block;
 use crate::text::{one_line, sanitize, shortened};
@@ -99,13 +99,9 @@ impl Page<'_> {
         self.wrap(lead, &spans(&cleaned(text)).map(piece).collect::<Vec<_>>());
     }
 
-    /// Later rows are indented as far as `lead` is wide.
-    fn wrap(&mut self, mut lead: Span<'static>, text: &[Span]) {
-        let indent = lead.width();
-        for row in wrap(text, self.width.saturating_sub(indent), MAX_LINES) {
-            let lead = std::mem::replace(&mut lead, blank(indent));
-            self.lines.push(Line::from([vec![lead], row].concat()));
-        }
+    fn wrap(&mut self, lead: Span<'static>, text: &[Span]) {
+        let rows = wrap(text, self.width.saturating_sub(lead.width()), MAX_LINES);
+        self.lines.extend(hanging(lead, rows).map(Line::from));
     }
 }
 

@@ -3,7 +3,7 @@
 use ratatui::style::Style;
 use unicode_width::UnicodeWidthStr;
 
-use super::spans::{Spans, apart, blank, fit, styled, width_of, wrap};
+use super::spans::{Spans, apart, blank, fit, hanging, styled, width_of, wrap};
 use super::timeline;
 use crate::catalog::place_label;
 use crate::decode::{Finding, MatchKind};
@@ -101,9 +101,7 @@ impl Rows<'_> {
         };
         let title =
             wrap(&[styled(wording::title(finding), weight)], room, if is_nested { 1 } else { 3 });
-        let mut lead = styled(dot, color);
-        let row = |text| [vec![std::mem::replace(&mut lead, blank(2))], text].concat();
-        let mut rows: Vec<Spans> = title.into_iter().map(row).collect();
+        let mut rows: Vec<Spans> = hanging(styled(dot, color), title).collect();
         let bars =
             timeline::bars(findings, finding, (room / 4).min(MAX_TIMELINE_CELLS), color, theme);
         let about = about(finding, is_file, room.saturating_sub(width_of(&bars) + 2));
@@ -131,10 +129,9 @@ impl Rows<'_> {
         let is_wide = self.width >= WIDE;
         let indent = if is_wide { 2 + depth.min(self.width / 10) } else { 0 };
         let note = if is_wide && !note.is_empty() { vec![self.note(note)] } else { Vec::new() };
-        let mut lead = styled(format!("{:indent$}└ ", ""), self.theme.faint);
-        let row = |text| [vec![std::mem::replace(&mut lead, blank(indent + 2))], text].concat();
+        let lead = styled(format!("{:indent$}└ ", ""), self.theme.faint);
         let room = self.width.saturating_sub(indent + 2);
-        let mut rows: Vec<Spans> = wrap(&text, room, max_rows).into_iter().map(row).collect();
+        let mut rows: Vec<Spans> = hanging(lead, wrap(&text, room, max_rows)).collect();
         if !note.is_empty() {
             let last = rows.pop_if(|last| width_of(last) + width_of(&note) + 2 <= self.width);
             rows.push(apart(last.unwrap_or_default(), note, self.width));

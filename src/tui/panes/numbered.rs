@@ -2,7 +2,7 @@
 
 use ratatui::text::Line;
 
-use super::spans::{Spans, blank, fit, skip, styled, wrap};
+use super::spans::{Spans, fit, hanging, skip, styled, wrap};
 use crate::tui::theme::Theme;
 
 pub struct Gutter<'a> {
@@ -34,10 +34,7 @@ impl Gutter<'_> {
         } else {
             (0, vec![fit(skip(text, self.column), width)])
         };
-        let mut lead = styled(format!("{sign}{number:>digits$} {:indent$}", ""), style);
-        let later = blank(digits + 2 + indent);
-        let row =
-            |text| Line::from([vec![std::mem::replace(&mut lead, later.clone())], text].concat());
-        rows.into_iter().map(row).collect()
+        let lead = styled(format!("{sign}{number:>digits$} {:indent$}", ""), style);
+        hanging(lead, rows).map(Line::from).collect()
     }
 }

@@ -8,7 +8,7 @@ use ratatui::widgets::{Clear, Padding};
 use unicode_width::UnicodeWidthStr;
 
 use super::rows;
-use super::spans::{Spans, apart, blank, overlaid, styled, wrap};
+use super::spans::{Spans, apart, hanging, overlaid, styled, wrap};
 use super::widgets::{draw_line_box, draw_lines, footnote, pane};
 use crate::tui::drawn::Rows;
 use crate::tui::log::needle::Needle;
@@ -37,9 +37,8 @@ pub fn draw(frame: &mut Frame, state: &State, screen: Rect, picker: &Picker) -> 
             Choice::Command(_) => wrap(&text, room, MAX_COMMAND_ROWS),
             _ => vec![apart(text, vec![styled(&entry.remark, theme.faint)], room)],
         };
-        let mut lead = styled(format!("{:lead_width$}", entry.lead), theme.accent.patch(style));
-        let row = |text| [vec![std::mem::replace(&mut lead, blank(lead_width))], text].concat();
-        rows.into_iter().map(row).collect()
+        let lead = styled(format!("{:lead_width$}", entry.lead), theme.accent.patch(style));
+        hanging(lead, rows).collect()
     };
     // The window keeps its size as the list narrows.
     let all = (0..picker.entries.len()).take(screen.height.into());

@@ -52,7 +52,7 @@ fn draw_place(frame: &mut Frame, state: &State, area: Rect, spot: &Spot) {
     let room = |hint: &[Span]| usize::from(area.width).saturating_sub(width_of(hint) + 3);
     let sites = styled(format!("  {}", sites(state)), theme.warning);
     if room(&hint) >= tail_of(&place, 0).len() + sites.width() {
-        hint.insert(0, sites.clone());
+        hint.insert(0, sites);
         hint.retain(|span| !span.content.trim().is_empty());
     }
     let place = Span::raw(format!("  {}", tail_of(&place, room(&hint))));

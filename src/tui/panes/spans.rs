@@ -95,6 +95,13 @@ pub fn wrap(spans: &[Span], width: usize, max_rows: usize) -> Vec<Spans> {
     rows.collect()
 }
 
+/// `lead` before the first row, and the later rows indented as far.
+pub fn hanging(mut lead: Span<'static>, rows: Vec<Spans>) -> impl Iterator<Item = Spans> {
+    let indent = lead.width();
+    let led = move |row| [vec![std::mem::replace(&mut lead, blank(indent))], row].concat();
+    rows.into_iter().map(led)
+}
+
 /// `style` laid over the given bytes, which are in order.
 pub fn overlaid(spans: Spans, ranges: impl Iterator<Item = Range<usize>>, style: Style) -> Spans {
     let (mut result, mut done) = (Spans::new(), 0);
