@@ -13,10 +13,8 @@ pub struct Command {
 
 impl Command {
     pub fn new(text: &str) -> Self {
-        let mut open: Vec<String> = Vec::new();
-        for name in steps::open_names(text).filter(|name| is_blank(text, name)) {
-            open.extend((!open.iter().any(|known| known == name)).then(|| name.into()));
-        }
+        let blanks = steps::open_names(text).filter(|name| is_blank(text, name));
+        let open = distinct(blanks.map(String::from));
         Self { text: text.into(), open, answers: Values::new() }
     }
 
@@ -34,6 +32,15 @@ impl Command {
         }
         steps::fill(&format!("`{}`", self.text), &self.answers).text.trim_matches('`').into()
     }
+}
+
+/// In the order in which each first comes.
+pub fn distinct(texts: impl Iterator<Item = String>) -> Vec<String> {
+    let mut kept = Vec::new();
+    for text in texts {
+        kept.extend((!kept.contains(&text)).then_some(text));
+    }
+    kept
 }
 
 /// Go prints `<nil>` for a missing value, and filling has already turned `{{name}}` into a blank.

@@ -72,13 +72,18 @@ impl Files {
     }
 }
 
-#[derive(Default)]
 pub struct Paste {
     pub editor: TextArea<'static>,
     /// A paste too large to edit.
     pub held: Option<String>,
     /// `None` until it is first decoded.
     pub findings: Option<Findings>,
+}
+
+impl Default for Paste {
+    fn default() -> Self {
+        Self { editor: text_box(""), held: None, findings: None }
+    }
 }
 
 impl Paste {
@@ -147,8 +152,7 @@ pub struct State {
 
 impl State {
     pub fn new(library: Arc<Library>, theme: Theme, download_host: String) -> Self {
-        let paste = Paste { editor: text_box(""), ..Paste::default() };
-        Self { library, theme, download_host, paste, ..Self::default() }
+        Self { library, theme, download_host, ..Self::default() }
     }
 
     pub fn remember(&mut self, drawn: Drawn) {

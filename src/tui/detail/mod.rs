@@ -2,6 +2,7 @@
 
 mod sections;
 
+use super::command::distinct;
 use super::findings::{Findings, Fold, Item, Part, wording};
 use super::source::Spot;
 use crate::catalog::{Advice, Catalog, Record, steps};
@@ -191,12 +192,4 @@ impl Detail {
         let blocks = [vec![Block::Prose(text.into())], summaries(findings, inside)].concat();
         Self { title, badge: Some(badge), blocks, ..Self::default() }
     }
-}
-
-fn distinct(commands: impl Iterator<Item = String>) -> Vec<String> {
-    let mut kept = Vec::new();
-    for command in commands {
-        kept.extend((!kept.contains(&command)).then_some(command));
-    }
-    kept
 }

@@ -7,8 +7,8 @@ use crate::text::{is_hidden, sanitize};
 use crate::tui::event::Effect;
 use crate::tui::keys::is_character;
 use crate::tui::overlay::Overlay;
-use crate::tui::state::{Focus, Paste, View};
-use crate::tui::text_box::{LineBox, text_box};
+use crate::tui::state::{Focus, View};
+use crate::tui::text_box::LineBox;
 
 const MAX_SEARCH_WORD: usize = 64;
 /// The editor's cost for each key grows with its text, so more is held without it.
@@ -125,8 +125,7 @@ impl Step<'_> {
 
     /// Empties the paste box. Its text can be recalled.
     pub(super) fn put_paste_away(&mut self) {
-        let empty = Paste { editor: text_box(""), ..Paste::default() };
-        let text = std::mem::replace(&mut self.state.paste, empty).text();
+        let text = std::mem::take(&mut self.state.paste).text();
         let earlier = &mut self.state.memory.pastes;
         if !text.trim().is_empty() {
             earlier.retain(|other| *other != text);
