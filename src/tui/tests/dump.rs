@@ -54,6 +54,16 @@ fn occurrences_go_on_in_the_next_nodes_log() {
 }
 
 #[test]
+fn the_files_come_back_though_standard_input_is_no_terminal() {
+    let mut browser = Browser::opening(DUMP.as_ref());
+    browser.state.run = Some(Run { findings: Findings::default(), has_ended: true });
+    browser.press(KeyCode::Esc);
+    browser.assert_shows("^F brings the findings back.");
+    browser.control('f');
+    assert_eq!(browser.state.view, View::Files);
+}
+
+#[test]
 fn a_timeline_shows_when_each_finding_occurred() {
     let mut browser = Browser::opening(DUMP.as_ref());
     browser.assert_shows("07:00:02 → 07:09:30");

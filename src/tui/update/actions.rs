@@ -166,8 +166,8 @@ impl Step<'_> {
 
     /// The view of what kopsdex was started on.
     fn opened(&self) -> Option<View> {
-        let run = self.state.run.as_ref().map(|_| View::Run);
-        run.or(self.state.files.as_ref().map(|_| View::Files))
+        let files = self.state.files.as_ref().map(|_| View::Files);
+        files.or(self.state.run.as_ref().map(|_| View::Run))
     }
 
     fn toggle_findings(&mut self) {
