@@ -7,7 +7,7 @@ use ratatui::text::{Line, Span};
 use super::go_colors;
 use super::numbered::Gutter;
 use super::spans::{styled, tail_of, width_of};
-use super::widgets::{draw_lines, draw_scrollbar, footnote, pane};
+use super::widgets::{draw_lines, draw_scrollbar, footnote, pane, title_width};
 use crate::text::one_line;
 use crate::tui::action::Action;
 use crate::tui::keys::label;
@@ -60,11 +60,11 @@ fn draw_place(frame: &mut Frame, state: &State, area: Rect, spot: &Spot) {
 }
 
 fn draw_code(frame: &mut Frame, state: &State, area: Rect, spot: &Spot, code: &Code) -> Viewport {
-    let (theme, sites) = (&state.theme, sites(state));
+    let (theme, sites) = (&state.theme, styled(sites(state), state.theme.warning));
     let is_focused = state.focus == Focus::Source;
     let place = one_line(&spot.label());
-    let title = tail_of(&place, usize::from(area.width).saturating_sub(sites.len() + 6));
-    let mut block = pane(state, area, is_focused, title, styled(sites, theme.warning));
+    let title = tail_of(&place, title_width(area, &sites));
+    let mut block = pane(state, area, is_focused, title, sites);
     if !spot.function.is_empty() {
         block = block.title_bottom(footnote(state, area, &spot.function));
     }

@@ -50,6 +50,17 @@ fn callers_and_the_functions_other_errors_are_a_step_away_and_esc_steps_back() {
 }
 
 #[test]
+fn a_title_loses_its_folders_before_its_line_number() {
+    let mut browser = in_source();
+    browser.press(KeyCode::F(4));
+    browser.press(KeyCode::Enter);
+    for width in 32..48 {
+        let screen = browser.screen(width, 40);
+        assert!(screen.contains("paint_wall.go:14 ─"), "{screen}");
+    }
+}
+
+#[test]
 fn the_editor_gets_the_whole_file_at_the_line() {
     let text = include_str!("../../../tests/fixtures/source/pkg/paint/mixer.go").into();
     let edited = Edited::Copy { name: "mixer.go".into(), text, line: 14 };
