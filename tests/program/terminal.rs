@@ -1,17 +1,10 @@
 //! The browser in a pseudo-terminal: every way in and out.
 
-use crate::support::pty::Terminal;
+use crate::support::pty::{
+    BROWSER, CTRL_C, CTRL_G, CTRL_O, CTRL_Q, CTRL_S, CTRL_Y, CTRL_Z, Terminal,
+};
 use crate::support::server::Reply;
 use crate::support::{Machine, SEED_CHAIN, archive, eventually};
-
-const BROWSER: &str = r#""$KOPSDEX""#;
-const CTRL_C: &str = "\x03";
-const CTRL_G: &str = "\x07";
-const CTRL_O: &str = "\x0f";
-const CTRL_Q: &str = "\x11";
-const CTRL_S: &str = "\x13";
-const CTRL_Y: &str = "\x19";
-const CTRL_Z: &str = "\x1a";
 
 /// A command that logs an error, waits for the file `go`, and goes on.
 fn live_run() -> String {

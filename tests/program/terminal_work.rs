@@ -1,14 +1,7 @@
 //! The browser in a pseudo-terminal: files, the editor, and what it keeps from one run to the next.
 
-use crate::support::pty::Terminal;
+use crate::support::pty::{BROWSER, CTRL_E, CTRL_Q, CTRL_R, DOWN, F2, Terminal};
 use crate::support::{FIXTURES, Machine};
-
-const BROWSER: &str = r#""$KOPSDEX""#;
-const CTRL_E: &str = "\x05";
-const CTRL_Q: &str = "\x11";
-const CTRL_R: &str = "\x12";
-const F2: &str = "\x1bOQ";
-const DOWN: &str = "\x1b[B";
 
 fn denied(cluster: &str, request: &str) -> String {
     format!(

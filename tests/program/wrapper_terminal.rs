@@ -1,11 +1,9 @@
 //! `kopsdex run` in a pseudo-terminal.
 
 use crate::support::Machine;
-use crate::support::pty::Terminal;
+use crate::support::pty::{CTRL_C, CTRL_Z, Terminal};
 use crate::wrapper::{ADVICE, FAILURE, stand_in};
 
-const CTRL_C: &str = "\x03";
-const CTRL_Z: &str = "\x1a";
 const NOTICE: &str = "waiting will not cure";
 
 /// Runs `script` as `kops ARGUMENTS`, where more of the shell's script may follow the arguments.

@@ -8,6 +8,19 @@ use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system}
 
 use super::{Machine, eventually};
 
+pub const BROWSER: &str = r#""$KOPSDEX""#;
+pub const CTRL_C: &str = "\x03";
+pub const CTRL_E: &str = "\x05";
+pub const CTRL_G: &str = "\x07";
+pub const CTRL_O: &str = "\x0f";
+pub const CTRL_Q: &str = "\x11";
+pub const CTRL_R: &str = "\x12";
+pub const CTRL_S: &str = "\x13";
+pub const CTRL_Y: &str = "\x19";
+pub const CTRL_Z: &str = "\x1a";
+pub const DOWN: &str = "\x1b[B";
+pub const F2: &str = "\x1bOQ";
+
 pub struct Terminal {
     master: Box<dyn MasterPty + Send>,
     keyboard: Box<dyn Write + Send>,
