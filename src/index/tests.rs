@@ -18,8 +18,11 @@ pub fn index_of(files: &[(&str, &str)]) -> Index {
 }
 
 fn index_of_body(body: &str) -> Index {
-    let imports = r#"import ("fmt"; "errors"; perrors "github.com/pkg/errors"; "k8s.io/klog/v2"
-        "github.com/golang/glog"; "google.golang.org/grpc/status"; "k8s.io/apimachinery/pkg/util/validation/field")"#;
+    let imports = concat!(
+        r#"import ("fmt"; "errors"; perrors "github.com/pkg/errors"; "k8s.io/klog/v2"
+        "github.com/golang/glog"; "google.golang.org/grpc/status"; "#,
+        r#""k8s.io/apimachinery/pkg/util/validation/field")"#
+    );
     index_of(&[("pkg/a/a.go", &format!("package a\n{imports}\nfunc f() {{\n{body}\n}}\n"))])
 }
 

@@ -251,7 +251,10 @@ proptest! {
 
     #[test]
     fn any_query_gives_distinct_rows_and_marks_within_the_text(
-        query in r"((#|'|!|--|%|\{\{|release:|a\.go:)?(\PC{0,4}|[a-zA-Zİßé_'-]{1,12}|lid|user) ?){0,30}"
+        query in concat!(
+            r"((#|'|!|--|%|\{\{|release:|a\.go:)?",
+            r"(\PC{0,4}|[a-zA-Zİßé_'-]{1,12}|lid|user) ?){0,30}",
+        )
     ) {
         let searcher = small();
         let results = searcher.search(&query);

@@ -12,7 +12,11 @@ const CONTROL_PLANE: [&str; 3] = ["i-0c1", "i-0c2", "i-0c3"];
 const BAD_FLAG: &str =
     r#""command failed" err="failed to parse kubelet flag: unknown flag: --network-plugin""#;
 const BAD_GATE: &str = r#""command failed" err="unrecognized feature gate: Bygone""#;
-const NO_API: &str = r#""Unable to register node with API server" err="Post \"https://api.internal.demo.example.com/api/v1/nodes\": dial tcp 10.0.1.10:443: connect: connection refused""#;
+const NO_API: &str = concat!(
+    r#""Unable to register node with API server" "#,
+    r#"err="Post \"https://api.internal.demo.example.com/api/v1/nodes\": "#,
+    r#"dial tcp 10.0.1.10:443: connect: connection refused""#
+);
 const NOT_JOINED: &str = "Machine\ti-0a1\tmachine \"i-0a1\" has not yet joined cluster\n";
 
 /// One line in each of these minutes past ten. The machines are dumped at 10:12.

@@ -28,13 +28,19 @@ fn knows_gos_whole_verb_grammar() {
 
 #[test]
 fn finds_a_chain_escaped_inside_a_quoted_value() {
-    let text = r#"the supplier answered "preparing wall \"a\": the bucket lid is stuck: rust" to our order"#;
+    let text = concat!(
+        r#"the supplier answered "preparing wall \"a\": "#,
+        r#"the bucket lid is stuck: rust" to our order"#
+    );
     assert_eq!(chain(text), ["the supplier answered %q to our order", WALL, LID]);
 }
 
 #[test]
 fn finds_a_hop_inside_a_librarys_text() {
-    let text = r#"Error: preparing wall "a": template: w:1:2: executing "w": error calling Mix: the bucket lid is stuck: x"#;
+    let text = concat!(
+        r#"Error: preparing wall "a": template: w:1:2: executing "w": "#,
+        "error calling Mix: the bucket lid is stuck: x"
+    );
     assert_eq!(chain(text), [WALL, LID]);
 }
 
@@ -53,8 +59,8 @@ fn a_template_of_several_lines_can_be_nested() {
 fn each_member_of_an_aggregate_is_a_finding_under_the_outer_hops() {
     let report = explain(
         "Error: preparing wall \"a\": [spec.gloss: Forbidden: choose gloss, matt [or satin], not \
-         several, \
-         spec.coats: Invalid value: 0: a wall needs at least one coat, spec.tins[1].hue: Duplicate value: \"a, b\"]",
+         several, spec.coats: Invalid value: 0: a wall needs at least one coat, \
+         spec.tins[1].hue: Duplicate value: \"a, b\"]",
     );
     let chains: Vec<_> = report.findings.iter().map(messages).collect();
     let inner = [
@@ -67,7 +73,10 @@ fn each_member_of_an_aggregate_is_a_finding_under_the_outer_hops() {
 
 #[test]
 fn a_field_error_without_kopss_wording_names_the_yaml_field() {
-    let text = r#"Error: spec.networking.subnets[0].type: Unsupported value: "x": supported values: "Public""#;
+    let text = concat!(
+        r#"Error: spec.networking.subnets[0].type: Unsupported value: "x": "#,
+        r#"supported values: "Public""#
+    );
     let cause = first(text).cause.unwrap();
     assert!(cause.solutions.concat().contains("`spec.subnets[0].type`"), "{:?}", cause.solutions);
 }
@@ -124,8 +133,10 @@ fn text_without_an_error_has_no_finding() {
 fn a_teams_pattern_and_cause_are_used() {
     let decoder = Decoder::new(
         sample_catalog(json!([
-            {"message": "gate refused", "messagePattern": r"gate (\d+) (?:refused|shut)", "solution": "Knock."},
-            {"slug": "vpn", "pattern": r"via (?<host>\S+) is down", "solution": "Run `ping {{host}}`."},
+            {"message": "gate refused", "messagePattern": r"gate (\d+) (?:refused|shut)",
+                "solution": "Knock."},
+            {"slug": "vpn", "pattern": r"via (?<host>\S+) is down",
+                "solution": "Run `ping {{host}}`."},
         ]))
         .into(),
     );

@@ -2,7 +2,10 @@
 
 use super::*;
 
-const ERROR: &str = r#"preparing wall "north-wing": the bucket lid is stuck: error raising the ladder: dial tcp 10.0.0.1:443: connect: connection refused"#;
+const ERROR: &str = concat!(
+    r#"preparing wall "north-wing": the bucket lid is stuck: error raising the ladder: "#,
+    "dial tcp 10.0.0.1:443: connect: connection refused"
+);
 
 #[track_caller]
 fn assert_read_whole(text: &str) {

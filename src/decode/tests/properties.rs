@@ -84,7 +84,8 @@ proptest! {
             printed.replace("INNER", &inner).replace("QUOTED", &format!("{inner:?}"))
         });
         let text = format!("{}{mark}{}{ending}", prefixes.concat(), error.replace("NAME", &name));
-        let expected: Vec<_> = wrappers.iter().chain([&leaf]).map(|(template, _)| *template).collect();
+        let expected: Vec<_> =
+            wrappers.iter().chain([&leaf]).map(|(template, _)| *template).collect();
         prop_assert_eq!(chain(&text), expected, "{}", text);
     }
 

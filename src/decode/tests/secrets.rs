@@ -138,8 +138,9 @@ proptest! {
         widths in prop::collection::vec(20..140usize, 8),
     ) {
         let (words, form) = (words.join(" "), form.replace("@@", &secret));
+        let error = format!("Error: the bucket lid is stuck: {words} {form} {words}");
         for width in widths {
-            assert_hidden(&secret, &folded(&format!("Error: the bucket lid is stuck: {words} {form} {words}"), width));
+            assert_hidden(&secret, &folded(&error, width));
         }
     }
 

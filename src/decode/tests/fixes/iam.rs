@@ -5,7 +5,8 @@ use super::*;
 fn denied(role: &str, action: &str) -> String {
     format!(
         "E0102 03:04:05.000006       1 walls.go:9] AccessDenied: User: \
-         arn:aws:sts::111122223333:assumed-role/{role}/i-0abc is not authorized to perform: {action}"
+         arn:aws:sts::111122223333:assumed-role/{role}/i-0abc is not authorized to perform: \
+         {action}"
     )
 }
 

@@ -64,7 +64,10 @@ fn a_field_to_set_is_too_new_only_for_a_known_release() {
 
 #[test]
 fn a_feature_flag_that_is_gone_is_harmless() {
-    let line = r#"I0102 03:04:05.000006    4102 featureflag.go:178] Unknown FeatureFlag "SpecOverrideFlag""#;
+    let line = concat!(
+        "I0102 03:04:05.000006    4102 featureflag.go:178] ",
+        r#"Unknown FeatureFlag "SpecOverrideFlag""#
+    );
     assert_steps(line, &["removed in kops 1.27.0", "KOPS_FEATURE_FLAGS"]);
     assert!(fix(line).is_harmless);
 }
