@@ -104,7 +104,10 @@ impl Branch {
         {
             return find(text).or(own);
         }
-        if (last.is_exact && last.strength > Strength::Weak) || last.field.is_some() {
+        // A message of one word, such as `Unauthorized`, is far more often a library's.
+        let is_doubtful = last.strength == Strength::Weak
+            || !(entry.message().contains(' ') || entry.has_advice());
+        if (last.is_exact && !is_doubtful) || last.field.is_some() {
             return own;
         }
         let around = match &self.links[..] {
@@ -116,7 +119,7 @@ impl Branch {
         let wider = find(self.member.as_deref().unwrap_or(around));
         let wider = wider
             .filter(|wider| own.as_ref().is_none_or(|own| wider.specificity > own.specificity));
-        if wider.is_some() && own.is_none() && last.strength == Strength::Weak {
+        if wider.is_some() && own.is_none() && is_doubtful {
             self.links.pop();
         }
         wider.or(own)
