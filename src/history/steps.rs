@@ -65,7 +65,9 @@ fn fit_code(code: &str, step: &str, releases: Releases) -> Option<(String, Optio
 
 /// A flag by itself may be another program's, unless a `kops` command of the step has had it.
 fn fit_lone_flag<'a>(flag: &'a str, step: &str, releases: Releases) -> Option<&'a str> {
-    let commands: Vec<String> = command_lines(step).map(|line| line.command).collect();
+    let mut commands: Vec<String> = command_lines(step).map(|line| line.command).collect();
+    let renamed = Vec::from_iter(commands.iter().filter_map(|it| renames::other_command(it)));
+    commands.extend(renamed.into_iter().map(String::from));
     let own: Releases = commands.iter().map(|command| vocabulary::flag(command, flag)).collect();
     let anywhere = |flag: &str| -> Releases {
         vocabulary::commands_with_flag(flag).into_iter().map(|(_, having)| having).collect()

@@ -18,6 +18,11 @@ fn respells_a_step_for_its_release() {
         ("`kops export kubeconfig --admin=9h a`", "1.18", "`kops export kubecfg a`"),
         ("`A=b kops get all -o yaml | less`", "1.25", "`A=b kops get -o yaml | less`"),
         (
+            "`kops export kubeconfig --admin`; `--admin=9h` lasts less.",
+            "1.20",
+            "`kops export kubecfg --admin`; `--admin=9h` lasts less.",
+        ),
+        (
             "`kops create sshpublickey --ssh-public-key k`",
             "1.20",
             "`kops create secret sshpublickey admin --pubkey k`",
