@@ -10,7 +10,7 @@ use crate::present;
 /// No piece of a secret this long may stay.
 const PIECE: usize = 5;
 /// Each way in which a secret is written, with `@@` for it.
-const FORMS: [&str; 19] = [
+const FORMS: [&str; 21] = [
     "token=@@",
     "AWS_SECRET_ACCESS_KEY='@@'",
     "aws_secret_access_key = @@",
@@ -22,6 +22,8 @@ const FORMS: [&str; 19] = [
     "<SecretAccessKey>@@</SecretAccessKey>",
     "https://@@@git.example.com/x",
     "https://op:@@@proxy:3128",
+    "https://op:@@/@@@proxy:3128",
+    "invalid token @@",
     "ghs_@@",
     "glpat-@@",
     r#"{\"HCLOUD_TOKEN\":\"@@\"}"#,
@@ -113,12 +115,23 @@ fn a_key_across_the_cut_of_a_long_line_or_a_long_block_is_masked() {
 }
 
 #[test]
+fn a_password_that_go_takes_for_a_port_is_masked_in_both_places() {
+    let text =
+        masked(r#"parse "http://op:tulip/daisy@proxy:3128": invalid port ":tulip" after host"#);
+    assert!(
+        !text.contains("tulip") && !text.contains("daisy") && text.contains("@proxy:3128"),
+        "{text}"
+    );
+}
+
+#[test]
 fn errors_about_secrets_stay_readable() {
     for text in [
         "oauth2: cannot fetch token: 400 Bad Request",
         "api error ExpiredToken: The provided token has expired",
         "error reading secret: permission denied",
         "error reading secret: \"dockerconfig\" not found",
+        "pull https://registry:5000/shop/web@sha256:ab12: token authenticationchallenge failed",
         "cannot read token: InvalidGrantException2: gone",
         "Get \"https://x/?max_token=100\": dial tcp 10.100.0.1:443",
         "arn:aws:iam::111122223333:user/op lacks s3:GetObject on s3://a/secrets/admin",
