@@ -23,7 +23,7 @@ pub fn annotations(report: &Report) -> Vec<String> {
     let unadvised = |finding: &&Finding| finding.role == Role::Root && finding.fix.is_none();
     findings.extend(report.findings.iter().skip(1).filter(unadvised));
     let mut lines: Vec<String> =
-        findings.iter().take(MAX_ANNOTATIONS).map(|it| annotation(it)).collect();
+        findings.iter().take(MAX_ANNOTATIONS).map(|it| annotation(it, report)).collect();
     let more = findings.len().saturating_sub(MAX_ANNOTATIONS);
     let left_out = (more > 0).then(|| format!("{} not annotated.", counted(more, "more cause")));
     let notes: Vec<String> = left_out.into_iter().chain(report.notes.iter().cloned()).collect();
@@ -31,7 +31,7 @@ pub fn annotations(report: &Report) -> Vec<String> {
     lines
 }
 
-fn annotation(finding: &Finding) -> String {
+fn annotation(finding: &Finding, report: &Report) -> String {
     let mut lines = Vec::new();
     if let Some(fix) = &finding.fix {
         lines.extend(
@@ -43,7 +43,14 @@ fn annotation(finding: &Finding) -> String {
     // Not as `file=`, which is for the repository's own files.
     lines.extend(finding.places.first().map(|place| format!("{}:{}", place.file, place.line)));
     lines.push(finding.text.clone());
-    let is_error = finding.severity >= Severity::Error && finding.role != Role::Noise;
+    let is_explained = |other: &&Finding| {
+        let root = other.symptom_of.and_then(|position| report.findings.get(position));
+        root.is_some_and(|root| std::ptr::eq(root, finding))
+    };
+    let mut own_and_caused =
+        std::iter::once(finding).chain(report.findings.iter().filter(is_explained));
+    let is_error =
+        finding.role != Role::Noise && own_and_caused.any(|it| it.severity >= Severity::Error);
     command(if is_error { "error" } else { "warning" }, &headline(finding), &lines.join("\n"))
 }
 

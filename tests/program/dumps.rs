@@ -87,6 +87,18 @@ fn two_unrelated_faults_are_both_roots_despite_the_noise_in_their_files() {
 }
 
 #[test]
+fn a_warning_that_killed_the_cluster_is_annotated_as_an_error() {
+    let machine = healthy();
+    for node in CONTROL_PLANE {
+        machine.write(&format!("dump/{node}/kube-apiserver.log"), klog('W', 9..13, BAD_GATE));
+    }
+    machine.write("dump/i-0a1/kubelet.log", failing(NO_API));
+    assert_eq!(report(&machine, "dump")["findings"][0]["severity"], "warning");
+    let out = machine.run(&["explain", "--github", "--file", "dump"]).ok();
+    assert!(out.starts_with("::error title=") && out.contains("Bygone"), "{out}");
+}
+
+#[test]
 fn a_dead_control_plane_explains_the_workers_and_kops_validate() {
     let machine = healthy();
     for node in CONTROL_PLANE {
