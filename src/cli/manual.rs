@@ -28,7 +28,7 @@ pub fn page(out: &mut Output) -> Result<Outcome> {
     page.render_synopsis_section(out)?;
     page.render_options_section(out)?;
     writeln!(out, ".SH COMMANDS")?;
-    for subcommand in command.get_subcommands() {
+    for subcommand in command.get_subcommands().filter(|it| !it.is_hide_set()) {
         let name = subcommand.get_name();
         let help = subcommand
             .clone()

@@ -30,8 +30,9 @@ pub fn run(
     } else {
         for entry in entries {
             let place = entry.label();
+            let message = entry.site().map_or_else(|| entry.title(), |site| site.message().into());
             for (style, column, end) in
-                [(ACCENT, entry.slug(), "\t"), (PLAIN, entry.message(), "\t"), (DIM, &place, "\n")]
+                [(ACCENT, entry.slug(), "\t"), (PLAIN, &message, "\t"), (DIM, &place, "\n")]
             {
                 out.styled(style, &one_line(column))?;
                 out.styled(PLAIN, end)?;

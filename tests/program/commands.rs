@@ -133,7 +133,14 @@ fn help_completions_and_the_manual_name_the_commands() {
     let machine = Machine::new();
     assert!(machine.run(&["--help"]).ok().contains("Examples:"));
     assert!(machine.run(&["completions", "bash"]).ok().contains("--markdown"));
-    assert!(machine.run(&["man"]).ok().contains(".SS explain"));
+    let page = machine.run(&["man"]).ok();
+    assert!(page.contains(".SS explain") && !page.contains(".SS history"));
+}
+
+#[test]
+fn a_listed_cause_shows_its_placeholders_as_words() {
+    let rows = Machine::new().run(&["search", "#cause"]).ok();
+    assert!(rows.contains("<flag>") && !rows.contains("{{"));
 }
 
 #[cfg(unix)]
