@@ -11,11 +11,7 @@ use crate::store::layers::CatalogRequest;
 
 /// Its warnings go to standard error.
 pub fn load(request: &CatalogRequest) -> Result<Arc<Catalog>> {
-    let catalog = Arc::new(request.load()?);
-    if request.names_an_index() && catalog.index().is_none() {
-        // A script that names an index must not get answers from none.
-        anyhow::bail!("{}", catalog.warnings.join("\n"));
-    }
+    let catalog = Arc::new(request.load_strictly()?);
     warn(&catalog.warnings, "`kopsdex check` lists them");
     // The process ends soon, which frees it much faster than dropping it would.
     std::mem::forget(catalog.clone());
@@ -24,6 +20,6 @@ pub fn load(request: &CatalogRequest) -> Result<Arc<Catalog>> {
 
 /// With a stored index that is nearer to the kops that printed the report's text, if there is one.
 pub fn load_nearer(request: &CatalogRequest, report: &Report) -> Option<Decoder> {
-    let catalog = request.with_index_for(&report.printed_by.as_ref()?.set)?.load().ok()?;
-    catalog.index().is_some().then(|| Decoder::new(catalog.into()))
+    let catalog = request.load_nearer(&report.printed_by.as_ref()?.set)?;
+    Some(Decoder::new(catalog.into()))
 }

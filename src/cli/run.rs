@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use clap::ColorChoice;
 
 use super::arguments::Format;
-use super::loading::load;
+use super::loading::{load, load_nearer};
 use super::outcome::Outcome;
 use super::output::{Output, say};
 use super::{document, github, retries};
@@ -117,13 +117,16 @@ impl Diagnosis<'_> {
             say(&format!("warning: only the built-in records are used: {fault:#}"));
             Catalog::new(Layers::built_in()).into()
         });
-        let decoder = Decoder::new(catalog);
-        let mut session = Session::new(&decoder);
         // Only a debug build can be made to crash, for the test that the status survives that.
         debug_assert!(std::env::var_os("KOPSDEX_TEST_PANIC").is_none(), "asked to panic");
-        session.note_command(&self.command);
-        session.push(&self.ended.text);
-        session.into_report()
+        let explain = |decoder: Decoder| {
+            let mut session = Session::new(&decoder);
+            session.note_command(&self.command);
+            session.push(&self.ended.text);
+            session.into_report()
+        };
+        let report = explain(Decoder::new(catalog));
+        load_nearer(self.request, &report).map_or(report, explain)
     }
 
     fn keep(&self) -> Result<()> {

@@ -75,7 +75,12 @@ impl Call for ExplainError {
     type Answer = Explanation;
 
     fn answer(self, request: CatalogRequest) -> Result<Explanation> {
-        explain(request, self.kops, |decoder| Ok((decoder.explain(&self.text), Vec::new())))
+        explain(request, self.kops, |request, decoder| {
+            let report = decoder.explain(&self.text);
+            let nearer = report.printed_by.as_ref().and_then(|it| request.load_nearer(&it.set));
+            let report = nearer.map_or(report, |it| Decoder::new(it.into()).explain(&self.text));
+            Ok((report, Vec::new()))
+        })
     }
 }
 
@@ -102,7 +107,7 @@ impl Call for ExplainFiles {
                 path.display()
             );
         }
-        explain(request, self.kops, |decoder| {
+        explain(request, self.kops, |_, decoder| {
             decode::read_paths(decoder, &self.paths, &mut std::io::empty(), None, &|_| {})
         })
     }
@@ -111,11 +116,11 @@ impl Call for ExplainFiles {
 fn explain(
     mut request: CatalogRequest,
     kops: Option<String>,
-    decode: impl FnOnce(&Decoder) -> Result<(Report, Vec<String>)>,
+    decode: impl FnOnce(&CatalogRequest, &Decoder) -> Result<(Report, Vec<String>)>,
 ) -> Result<Explanation> {
     request.kops = kops.filter(|name| !name.is_empty()).or(request.kops);
     let decoder = Decoder::new(load(&request)?);
-    let (report, mut warnings) = decode(&decoder)?;
+    let (report, mut warnings) = decode(&request, &decoder)?;
     warnings.extend_from_slice(&decoder.catalog().warnings);
     Ok(Explanation::of(&report, &warnings))
 }
@@ -165,5 +170,5 @@ impl Call for GetError {
 
 /// Afresh for each call, so that a server that runs for days sees a new index or record.
 fn load(request: &CatalogRequest) -> Result<Arc<Catalog>> {
-    request.load().map(Arc::new)
+    request.load_strictly().map(Arc::new)
 }

@@ -52,9 +52,19 @@ impl CatalogRequest {
         }
     }
 
-    /// Whether `--kops` is the very name of a stored index.
-    pub fn names_an_index(&self) -> bool {
-        self.kops.as_ref().is_some_and(|name| indexes::find(&self.folder, name).is_ok())
+    /// Also fails if `--kops` is the very name of an index that cannot be read: a script that
+    /// names one must not get answers from none.
+    pub fn load_strictly(&self) -> Result<Catalog> {
+        let catalog = self.load()?;
+        let is_stored = |name: &String| indexes::find(&self.folder, name).is_ok();
+        let lacks_it = catalog.index().is_none() && self.kops.as_ref().is_some_and(is_stored);
+        ensure!(!lacks_it, "{}", catalog.warnings.join("\n"));
+        Ok(catalog)
+    }
+
+    /// As `with_index_for`, if that index can be read.
+    pub fn load_nearer(&self, releases: &Releases) -> Option<Catalog> {
+        self.with_index_for(releases)?.load().ok().filter(|catalog| catalog.index().is_some())
     }
 
     /// Fails only for something that was asked for by name and does not exist.

@@ -9,13 +9,13 @@ use crate::support::{KOPSDEX, Machine};
 
 const FAILURE: &str = "Error: error creating VPC: api error VpcLimitExceeded: no room";
 
-struct Client {
+pub struct Client {
     server: Child,
     replies: BufReader<ChildStdout>,
 }
 
 impl Client {
-    fn start(machine: &Machine) -> Self {
+    pub fn start(machine: &Machine) -> Self {
         let mut command = machine.command(KOPSDEX, &["mcp"]);
         let mut server = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let mut client = Self { replies: BufReader::new(server.stdout.take().unwrap()), server };
@@ -43,7 +43,7 @@ impl Client {
     }
 
     #[track_caller]
-    fn answer(&mut self, tool: &str, arguments: Value) -> Value {
+    pub fn answer(&mut self, tool: &str, arguments: Value) -> Value {
         let mut result = self.call(tool, arguments);
         assert_eq!(result["isError"], false, "{result}");
         result["structuredContent"].take()
@@ -133,4 +133,13 @@ fn it_ends_quietly_without_a_client_and_loudly_with_a_bad_flag() {
     let machine = Machine::new();
     assert_eq!(machine.run(&["mcp"]).ok(), "");
     machine.run(&["mcp", "--data", "missing"]).fails_with("cannot read records from missing");
+}
+
+#[test]
+fn a_named_index_that_is_damaged_is_refused() {
+    let machine = Machine::indexed();
+    let mut client = Client::start(&machine);
+    machine.write("home/indexes/v1.99.0.index", "");
+    let result = client.call("explain_error", json!({"text": FAILURE, "kops": "v1.99.0"}));
+    assert!(result["isError"] == true && result.to_string().contains("is corrupt"), "{result}");
 }

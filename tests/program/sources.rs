@@ -116,6 +116,11 @@ fn a_small_text_is_decoded_with_the_index_of_the_release_that_printed_it() {
     assert!(is_placed(machine.run(&["explain", "--json", "run.log"])));
     assert!(is_placed(machine.pipe(text.as_bytes(), &["explain", "--json"])));
     assert!(!is_placed(machine.run(&["explain", "--json", "--kops", "1.36", text])));
+    let wrapped = machine.run(&["run", "--", "sh", "-c", "cat run.log >&2; exit 1"]);
+    assert!(wrapped.err.contains("error: drying timed out"), "{wrapped:?}");
+    let mut client = crate::mcp::Client::start(&machine);
+    let answer = client.answer("explain_error", serde_json::json!({ "text": text }));
+    assert!(answer.to_string().contains(INDEXED_SLUG), "{answer}");
     let long = text.to_owned() + &(" ".repeat(999) + "\n").repeat(1100);
     assert!(!is_placed(machine.pipe(long.as_bytes(), &["explain", "--json"])));
 }
