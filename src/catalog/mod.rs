@@ -40,7 +40,8 @@ pub use signature::{Fit, Printer, Signature};
 pub use site::Site;
 
 use crate::history::Release;
-use crate::index::{Index, KOPS};
+use crate::index::Index;
+use crate::knowledge::programs::KOPS;
 use built_in::BuiltIn;
 use intake::Intake;
 use merge::SiteTable;

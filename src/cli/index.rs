@@ -8,7 +8,7 @@ use super::arguments::IndexSource;
 use super::outcome::Outcome;
 use super::output::Output;
 use super::progress;
-use crate::index::KOPS;
+use crate::knowledge::programs::KOPS;
 use crate::store::indexing;
 use crate::store::layers::CatalogRequest;
 use crate::text::counted;

@@ -7,7 +7,7 @@ use super::document::{BOLD, PLAIN};
 use super::outcome::Outcome;
 use super::output::{Output, say};
 use crate::catalog::{RecordSet, built_in};
-use crate::index::KOPS;
+use crate::knowledge::programs::KOPS;
 use crate::store::indexes::{self, Stored};
 use crate::store::layers::{CatalogRequest, read_records};
 use crate::store::{errlookup, now};

@@ -2,8 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-/// The program of an index that names none.
-pub const KOPS: &str = "kops";
+use crate::knowledge::programs::KOPS;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]

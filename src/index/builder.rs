@@ -6,12 +6,13 @@ use std::time::{SystemTime, UNIX_EPOCH};
 
 use foldhash::HashMap;
 
-use super::about::{About, KOPS};
+use super::about::About;
 use super::go_file::GoFile;
 use super::lookup::Index;
 use super::sinks::FinishedSite;
 use super::snippets::PackedFiles;
 use super::table::{StoredFile, StoredSite, Table, Text};
+use crate::knowledge::programs::KOPS;
 use crate::message::identity::{self, REPO};
 
 pub(super) struct IndexBuilder<'a> {

@@ -29,7 +29,7 @@ use std::sync::mpsc;
 use anyhow::{Result, ensure};
 use rayon::prelude::*;
 
-pub use about::{About, KOPS};
+pub use about::About;
 pub use calls::{CallGraph, function_key};
 pub use file_format::{Unreadable, read_about};
 pub use lookup::Index;

@@ -2,7 +2,8 @@ use std::io::Cursor;
 use std::path::Path;
 
 use super::trees::{SourceFile, folder};
-use super::{Index, KOPS, Site, Unreadable, build};
+use super::{Index, Site, Unreadable, build};
+use crate::knowledge::programs::KOPS;
 use crate::message::{Severity, SiteKind};
 
 /// The made-up program in `tests/fixtures/source`.

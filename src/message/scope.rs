@@ -35,7 +35,7 @@ impl Scope {
         let holds = |folders: &[&str]| folders.iter().any(|folder| path.starts_with(folder));
         let subsystem = SUBSYSTEMS.iter().find(|(_, folders)| daemon.is_none() && holds(folders));
         let subsystem = subsystem.map(|(tag, _)| *tag);
-        Self { cloud: path.rsplit(['/', '_', '.']).find_map(cloud_named), daemon, subsystem }
+        Self { cloud: path.rsplit(['/', '_', '.']).find_map(cloud_of_package), daemon, subsystem }
     }
 
     /// For a record that names no file.
@@ -58,7 +58,7 @@ impl Scope {
     }
 }
 
-fn cloud_named(word: &str) -> Option<&'static str> {
+fn cloud_of_package(word: &str) -> Option<&'static str> {
     let stem = ["tasks", "model", "up", "bootstrap", "discovery"]
         .iter()
         .find_map(|ending| word.strip_suffix(ending))

@@ -9,7 +9,6 @@ pub mod record;
 pub mod trace;
 
 use crate::message::Severity;
-pub use crate::text::shortened;
 
 /// Text in a block is as it was read: whoever shows it sanitises it. Prose may hold `code spans`.
 #[derive(Clone, Debug, PartialEq)]

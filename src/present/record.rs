@@ -1,10 +1,11 @@
 //! One record or cause as a document. Empty sections are left out.
 
-use super::{Block, remarks, shortened, steps};
+use super::{Block, remarks, steps};
 use crate::catalog::steps::fill;
 use crate::catalog::{Record, Retry};
 use crate::message::identity::REPO;
 use crate::message::{Severity, verbs};
+use crate::text::shortened;
 
 const MAX_VALUE_CHARS: usize = 400;
 

@@ -11,12 +11,12 @@ use super::workers::in_turn;
 
 const MAX_LINE_BYTES: usize = 16 * 1024;
 
-/// The lines around `line`, numbered as `grep -n` does, and neither masked nor sanitised. The
+/// The wanted lines, numbered as `grep -n` does, and neither masked nor sanitised. The
 /// source is read from its start and a tar to its end, so keep this off the thread that draws.
-pub fn around(name: &str, line: u64, before: u64, after: u64) -> Result<Vec<(u64, String)>> {
+pub fn read(name: &str, wanted: RangeInclusive<u64>) -> Result<Vec<(u64, String)>> {
     let gone = || format!("cannot read {name} again; it was a pipe, or has been moved");
     let file = Path::new(name).ancestors().find(|path| path.is_file()).with_context(gone)?;
-    let (wanted, mut lines) = (line.saturating_sub(before)..=line.saturating_add(after), None);
+    let mut lines = None;
     in_turn(&[file.into()], &mut io::empty(), LIMITS, Some(name), &mut |found, pieces| {
         if found == name {
             lines.get_or_insert_with(|| pick(pieces, &wanted));

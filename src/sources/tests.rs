@@ -191,9 +191,9 @@ fn an_excerpt_is_found_by_the_sources_name() {
     let log = gzip(numbered(100_000).as_bytes());
     let folder = Folder::of(&[("d", &tar(&[("a", b"other"), ("n/a.gz", &log)]))]);
     let name = folder.path("d/n/a.gz").display().to_string();
-    let lines = excerpt::around(&name, 100_000, 1, 5).unwrap();
+    let lines = excerpt::read(&name, 99_999..=100_005).unwrap();
     assert_eq!(lines, [(99_999, "é 99999".into()), (100_000, "é 100000".into())]);
-    assert!(excerpt::around(&(name + "x"), 1, 0, 0).is_err());
+    assert!(excerpt::read(&(name + "x"), 1..=1).is_err());
 }
 
 #[test]

@@ -7,7 +7,8 @@ use anyhow::{Context, Result, anyhow, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::{DataFolder, atomic};
-use crate::index::{About, Index, KOPS, Unreadable, read_about};
+use crate::index::{About, Index, Unreadable, read_about};
+use crate::knowledge::programs::KOPS;
 use crate::message::version;
 
 const EXTENSION: &str = ".index";

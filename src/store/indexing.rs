@@ -9,7 +9,8 @@ use url::Url;
 use super::{DataFolder, Progress, Watcher, http, indexes};
 use crate::history::Release;
 use crate::index::trees::{archive, folder, git};
-use crate::index::{self, About, FileSink, KOPS};
+use crate::index::{self, About, FileSink};
+use crate::knowledge::programs::KOPS;
 use crate::message::version;
 
 /// GitHub's archive of kops has about 35 MB.

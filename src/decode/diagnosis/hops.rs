@@ -8,7 +8,7 @@ use crate::catalog::{Advice, Catalog, Site, yaml_paths};
 use crate::decode::blocks::wrapping::unwrapped;
 use crate::decode::matching::{Hit, Link};
 use crate::history::{self, Release, Releases};
-use crate::index::KOPS;
+use crate::knowledge::programs::KOPS;
 use crate::message::identity::REPO;
 use crate::message::scope::file_name_of;
 use crate::message::strength::{self, Strength};

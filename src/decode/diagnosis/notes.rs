@@ -61,13 +61,17 @@ fn other_release(catalog: &Catalog, shown: Option<Releases>) -> Option<String> {
     let (label, last) = (shown.label(), shown.last()?);
     match catalog.asked_release {
         Some(asked) => (!shown.contains(asked)).then(|| {
-            format!("This log seems to come from kops {label}; the advice is for {asked}, as \
-                `--kops` says.")
+            format!(
+                "This log seems to come from kops {label}; the advice is for {asked}, as \
+                 `--kops` says."
+            )
         }),
         None => Release::named(indexed?).filter(|own| !shown.contains(*own)).map(|own| {
             let name = last.name();
-format!("This log seems to come from kops {label}, but the index is of {own}. `kopsdex index \
-    {name}` gets its source.")
+            format!(
+                "This log seems to come from kops {label}, but the index is of {own}. \
+                 `kopsdex index {name}` gets its source."
+            )
         }),
     }
 }

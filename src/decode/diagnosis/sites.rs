@@ -11,7 +11,8 @@ use foldhash::HashMap;
 use super::site_scores::{DECISIVE, Setting, neighbour_score, own_score};
 use crate::catalog::Site;
 use crate::decode::matching::Matcher;
-use crate::index::{CallGraph, KOPS, function_key};
+use crate::index::{CallGraph, function_key};
+use crate::knowledge::programs::KOPS;
 use crate::message::scope::package_of;
 
 /// Comparing neighbours is quadratic, so only a hop's best sites are compared.

@@ -5,7 +5,7 @@ use super::matcher::Matcher;
 use crate::message::strength::{Strength, reports_trouble};
 
 /// Whether much of the text stands for bytes that were not text.
-pub fn is_binary(text: &str) -> bool {
+pub fn is_garbled(text: &str) -> bool {
     !text.is_ascii() && text.matches(char::REPLACEMENT_CHARACTER).count() > 4 + text.len() / 10
 }
 

@@ -5,7 +5,7 @@
 
 use super::branch::Branch;
 use super::chain::{ChainReader, Node};
-use super::credibility::{is_binary, is_closed, is_credible};
+use super::credibility::{is_closed, is_credible, is_garbled};
 use super::haystack::{Haystack, Span};
 use super::matcher::Matcher;
 use super::occurrence::Occurrence;
@@ -149,7 +149,7 @@ impl<'a> Block<'a> {
         if let Some(node) = &node {
             let covered = self.starts.partition_point(|start| *start < node.span.end);
             end = if is_closed(node) { covered.max(first + 1) } else { covered.max(end) };
-        } else if is_binary(self.text(first, end)) {
+        } else if is_garbled(self.text(first, end)) {
             return end;
         } else if is_info && !is_marked {
             return self.info(first, end);

@@ -69,7 +69,7 @@ impl Kept {
 pub fn read(window: &Window) -> Result<Lines> {
     let (first, last) = window.lines().into_inner();
     // One line too many tells whether the file goes on.
-    let mut numbered = excerpt::around(&window.file, first, 0, last - first + 1)?;
+    let mut numbered = excerpt::read(&window.file, first..=last.saturating_add(1))?;
     let has_more = numbered.pop_if(|(number, _)| *number > last).is_some();
     Ok(Lines::of_file(numbered, has_more))
 }
