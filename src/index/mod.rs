@@ -36,6 +36,7 @@ pub use lookup::Index;
 pub use site::Site;
 pub use trees::FileSink;
 
+use crate::knowledge::programs::KOPS;
 use builder::IndexBuilder;
 use expression::Constants;
 use go_file::GoFile;
