@@ -72,8 +72,14 @@ impl<const GRAM: usize> Prefilter<GRAM> {
         }
         for (literal, owner) in all {
             let counted = grams::<GRAM>(literal).map(|gram| counts[hash(gram, shift)]);
-            let rarest = counted.enumerate().min_by_key(|(_, count)| *count);
-            set.file(literal, rarest.map_or(0, |(offset, _)| offset), owner);
+            // As one number, whose least is found without a branch.
+            let ranked =
+                counted.zip(0..=u8::MAX).map(|(count, at)| u16::from_be_bytes([count, at]));
+            set.file(
+                literal,
+                ranked.reduce(u16::min).map_or(0, |rank| usize::from(rank as u8)),
+                owner,
+            );
         }
         set
     }

@@ -56,11 +56,9 @@ enum Fit {
 }
 
 impl SiteTable {
-    pub fn merge(indexes: Vec<Index>, supplied: Vec<Supplied>) -> Self {
+    /// `rows` are those of the indexes.
+    pub fn merge(indexes: Vec<Index>, rows: Vec<Row>, supplied: Vec<Supplied>) -> Self {
         let mut table = Self { indexes, supplied, rows: Vec::new() };
-        let indexed: usize = table.indexes.iter().map(|index| index.sites().len()).sum();
-        let mut rows = Vec::with_capacity(indexed + table.supplied.len());
-        rows.extend(table.indexes.iter().enumerate().flat_map(indexed_rows));
         let mut merger = Merger { table: &table, rows };
         let mut start = 0;
         for layer in table.supplied.chunk_by(|a, b| a.layer() == b.layer()) {
@@ -86,6 +84,14 @@ impl SiteTable {
             }
         }
     }
+}
+
+/// One for each site, with room for the rows that records add.
+pub fn rows_of(indexes: &[Index]) -> Vec<Row> {
+    let indexed: usize = indexes.iter().map(|index| index.sites().len()).sum();
+    let mut rows = Vec::with_capacity(indexed + indexed / 8);
+    rows.extend(indexes.iter().enumerate().flat_map(indexed_rows));
+    rows
 }
 
 fn indexed_rows((number, index): (usize, &Index)) -> impl Iterator<Item = Row> {

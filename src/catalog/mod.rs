@@ -81,17 +81,23 @@ pub struct Catalog {
 impl Catalog {
     pub fn new(layers: Layers) -> Self {
         let Layers { indexes, errlookup, built_in, user, warnings, asked_release } = layers;
-        let mut intake = Intake::new(&indexes, built_in.causes, warnings);
-        intake.messages = errlookup.digested;
-        intake.messages.reserve_exact(built_in.messages.len() + user.records.len() + FEW_RECORDS);
-        intake.take(Layer::ErrLookup, errlookup.parsed);
-        intake.take(Layer::Seed, built_in.seeds);
-        // Before our messages, so that finding the seeds by id need not go through those.
-        intake.take(Layer::BuiltIn, built_in.corrections);
-        intake.messages.extend(built_in.messages.into_iter().map(Supplied::compiled));
-        intake.take(Layer::User, user);
-        let Intake { messages, mut causes, warnings, .. } = intake;
-        let mut sites = SiteTable::merge(indexes, messages);
+        let take_records = || {
+            let mut intake = Intake::new(&indexes, built_in.causes, warnings);
+            intake.messages = errlookup.digested;
+            intake
+                .messages
+                .reserve_exact(built_in.messages.len() + user.records.len() + FEW_RECORDS);
+            intake.take(Layer::ErrLookup, errlookup.parsed);
+            intake.take(Layer::Seed, built_in.seeds);
+            // Before our messages, so that finding the seeds by id need not go through those.
+            intake.take(Layer::BuiltIn, built_in.corrections);
+            intake.messages.extend(built_in.messages.into_iter().map(Supplied::compiled));
+            intake.take(Layer::User, user);
+            (intake.messages, intake.causes, intake.warnings)
+        };
+        let ((messages, mut causes, warnings), rows) =
+            crate::parallel::join(take_records, || merge::rows_of(&indexes));
+        let mut sites = SiteTable::merge(indexes, rows, messages);
         slugs::settle(&mut sites, &mut causes, built_in.bugs);
         Self { sites, causes, bugs: built_in.bugs, warnings, asked_release }
     }

@@ -1,6 +1,6 @@
 //! Go's `fmt` verb grammar: `%[flags][index][width][.precision][index]verb`.
 
-use std::hash::{BuildHasher, Hasher};
+use std::hint::select_unpredictable;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Part<'a> {
@@ -88,18 +88,17 @@ fn leading_verb(text: &str, mut argument: usize) -> Option<Verb<'_>> {
 
 /// Equal for two messages that differ only in their choice of verbs and in white space.
 pub fn shape(format: &str) -> u64 {
-    let mut hasher = foldhash::quality::FixedState::default().build_hasher();
-    for part in parts(format) {
-        match part {
-            // Not `write_u8`, which this hasher buffers apart from text, losing the verb's
-            // position.
-            Part::Verb(_) => hasher.write(b"\0"),
-            Part::Text(text) => {
-                text.split_ascii_whitespace().for_each(|word| hasher.write(word.as_bytes()));
-            }
-        }
-    }
-    hasher.finish()
+    // FNV-1a over symbols. A hasher's call for each word would be a tenth of the start-up.
+    let mix = |hash: u64, symbol: u64| (hash ^ symbol).wrapping_mul(0x100_0000_01b3);
+    let (verb, begins_word) = (1 << 9, 1 << 8);
+    parts(format).fold(0xcbf2_9ce4_8422_2325, |hash, part| {
+        let Part::Text(text) = part else { return mix(hash, verb) };
+        let add = |(hash, is_first): (u64, bool), byte: u8| {
+            let mixed = mix(hash, u64::from(byte) | (u64::from(is_first) * begins_word));
+            (select_unpredictable(byte <= b' ', hash, mixed), byte <= b' ')
+        };
+        text.bytes().fold((hash, true), add).0
+    })
 }
 
 /// The text of a Go or JSON string literal's body. Unknown escapes stay as they are.
@@ -192,6 +191,7 @@ mod tests {
         assert_eq!(shape("reading %q: %v\n"), shape("reading  %s: %w"));
         assert_ne!(shape("reading %q: %v"), shape("Reading %q: %v"));
         assert_ne!(shape("reading %q: %v"), shape("reading: %v"));
+        assert_ne!(shape("no key pair"), shape("no keypair"));
         assert_ne!(shape("pool %q not found"), shape("pool not found %q"));
     }
 

@@ -1,6 +1,6 @@
 //! The catalog's distinct messages, and finding the few that a text can hold.
 //!
-//! Each is filed under eight bytes of its wording, and compiled only once a text has those.
+//! Each is filed under one piece of its wording, its key, and compiled only once a text has that.
 
 use std::sync::OnceLock;
 
@@ -8,6 +8,7 @@ use foldhash::HashMap;
 use regex::bytes::Regex;
 
 use super::format::{Format, unmarked};
+use super::haystack::squeeze_into;
 use crate::catalog::{Catalog, regexes};
 use crate::message::strength::{self, Strength};
 use crate::message::{Severity, SiteKind, pattern, verbs};
@@ -59,8 +60,11 @@ impl TemplateSet {
             verbs::literals(message).flat_map(str::chars).filter(|c| c.is_alphanumeric());
         letters.nth(MIN_LETTERS - 1)?;
         let number = self.all.len();
-        match key_of(message) {
-            Some(key) => self.keys.file(&key, 0, number),
+        let mut buffer = [0; KEY_WINDOW];
+        let key = key_of(message, &mut buffer);
+        match key.len().checked_sub(KEY_BYTES) {
+            // Messages begin more alike than they end.
+            Some(offset) => self.keys.file(key, offset, number),
             None => self.unkeyed.push(number),
         }
         let (rows, format, strength) = Default::default();
@@ -82,8 +86,8 @@ impl TemplateSet {
     }
 }
 
-/// The end of its longest wording: messages begin more alike than they end.
-fn key_of(message: &str) -> Option<[u8; KEY_BYTES]> {
+/// Its longest early wording, squeezed.
+fn key_of<'a>(message: &str, buffer: &'a mut [u8; KEY_WINDOW]) -> &'a [u8] {
     let message = restore_ascii(message);
     let mut room = KEY_WINDOW;
     let early = verbs::literals(unmarked(&message).trim_end_matches('.')).map(|wording| {
@@ -91,12 +95,9 @@ fn key_of(message: &str) -> Option<[u8; KEY_BYTES]> {
         room -= wording.len();
         wording
     });
-    let longest = early.max_by_key(|wording| wording.len())?;
-    let (mut key, mut bytes) = ([0; KEY_BYTES], longest.iter().filter(|byte| **byte > b' '));
-    for place in key.iter_mut().rev() {
-        *place = *bytes.next_back()?;
-    }
-    Some(key)
+    let longest = early.max_by_key(|wording| wording.len()).unwrap_or_default();
+    let length = squeeze_into(longest, buffer);
+    &buffer[..length]
 }
 
 impl Template {
