@@ -8,6 +8,7 @@
 //! ```
 
 use std::fs::{self, Metadata};
+use std::sync::{Mutex, PoisonError};
 use std::time::UNIX_EPOCH;
 
 use super::{DataFolder, atomic};
@@ -27,9 +28,16 @@ pub fn read(folder: &DataFolder, records: &Metadata) -> Option<&'static [u8]> {
     let (bytes, first_line) = (fs::read(folder.join(FILE_NAME).ok()?).ok()?, first_line(records)?);
     let (checksum, digest) = bytes.strip_prefix(first_line.as_bytes())?.split_first_chunk()?;
     let start = bytes.len() - digest.len();
-    // Never freed, so that the catalog can borrow its texts as it does those of the built-in
-    // tables.
-    (u32::from_le_bytes(*checksum) == crc32fast::hash(digest)).then(|| &bytes.leak()[start..])
+    (u32::from_le_bytes(*checksum) == crc32fast::hash(digest)).then(|| &kept(bytes)[start..])
+}
+
+/// Never freed, so that the catalog can borrow its texts as it does those of the built-in tables.
+/// A server loads a catalog for each call, so the same bytes are kept only once.
+fn kept(bytes: Vec<u8>) -> &'static [u8] {
+    static ALL: Mutex<Vec<&[u8]>> = Mutex::new(Vec::new());
+    let mut all = ALL.lock().unwrap_or_else(PoisonError::into_inner);
+    let known = all.iter().copied().find(|known| *known == bytes);
+    known.unwrap_or_else(|| *all.push_mut(bytes.leak()))
 }
 
 /// In a read-only data folder, every start reads the records themselves.
@@ -43,5 +51,16 @@ pub fn try_write(folder: &DataFolder, records: &Metadata, digest: &[u8]) {
 pub fn try_remove(folder: &DataFolder) {
     if let Ok(path) = folder.join(FILE_NAME) {
         let _ = fs::remove_file(path);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_digest_that_is_read_again_takes_no_more_memory() {
+        let [first, other, again] = ["one", "two", "one"].map(|text| kept(text.into()));
+        assert!(std::ptr::eq(first, again) && other == b"two");
     }
 }
