@@ -9,6 +9,7 @@ mod knowledge;
 mod outline;
 mod places;
 mod query;
+mod quotes;
 mod ranking;
 mod repeats;
 mod results;
@@ -30,6 +31,7 @@ use corpus::Corpus;
 use facets::Facets;
 use places::Places;
 use query::{Key, Query};
+use quotes::Quotes;
 use ranking::Ranking;
 use standing::Standings;
 
@@ -50,6 +52,7 @@ pub struct Searcher {
     order: OnceLock<Vec<usize>>,
     facets: Facets,
     places: Places,
+    quotes: Arc<Quotes>,
 }
 
 /// What may stand in place of a query's last word.
@@ -64,7 +67,8 @@ pub struct Completion {
 impl Searcher {
     pub fn new(catalog: Arc<Catalog>) -> Self {
         let (corpus, order, facets, places) = Default::default();
-        Self { standings: Standings::new(&catalog), catalog, corpus, order, facets, places }
+        let (standings, quotes) = (Standings::new(&catalog), Quotes::new(&catalog).into());
+        Self { catalog, standings, corpus, order, facets, places, quotes }
     }
 
     /// Makes every table now, so that no keystroke waits for one. It is for a worker thread.
@@ -76,6 +80,12 @@ impl Searcher {
         self.facets.texts(&self.catalog);
         self.facets.clouds(&self.catalog);
         self.facets.releases(&self.catalog);
+    }
+
+    /// Less pressing than [`Self::prepare`]. Only entries with a pattern are slow to quote.
+    pub fn prepare_quotes(&self) {
+        let patterned = self.catalog.entries().filter(|entry| entry.signature().is_some());
+        patterned.for_each(|entry| _ = self.quotes.of(entry));
     }
 
     fn corpus(&self) -> &Corpus {
@@ -92,7 +102,7 @@ impl Searcher {
         } else {
             terms::read(self.corpus(), &words.join(" "))
         };
-        let mut results = Results::new(&query, &terms);
+        let mut results = Results::new(&query, &terms, self.quotes.clone());
         results.scattered = ranking::scattered_words(&terms).map(|(_, it)| it.into()).collect();
         let kept = match filters::kept(catalog, &self.facets, &query.filters) {
             Ok(kept) => kept,

@@ -2,14 +2,15 @@
 
 use std::cell::RefCell;
 use std::ops::Range;
+use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::knowledge::COMMON_FAILURES;
 use super::query::{Key, Query};
+use super::quotes::Quotes;
 use super::segment::Field;
 use super::terms::Term;
-use super::{document, scattered, words};
+use super::{scattered, words};
 use crate::catalog::Entry;
 use crate::text::one_line;
 
@@ -36,6 +37,7 @@ pub struct Results {
     pub(super) scattered: Vec<String>,
     /// By row: the file, line and releases by which it was found.
     pub(super) places: HashMap<usize, String>,
+    quotes: Arc<Quotes>,
     /// By row, for the frames after the first.
     reasons: RefCell<HashMap<usize, Option<Reason>>>,
 }
@@ -51,8 +53,8 @@ pub struct Reason {
 }
 
 impl Results {
-    pub(super) fn new(query: &Query, terms: &[Term]) -> Self {
-        let mut results = Self::default();
+    pub(super) fn new(query: &Query, terms: &[Term], quotes: Arc<Quotes>) -> Self {
+        let mut results = Self { quotes, ..Self::default() };
         for (number, term) in terms.iter().enumerate() {
             results.all_terms |= 1 << number;
             for word in term.readings.iter().flat_map(|reading| reading.phrase.iter().flatten()) {
@@ -104,16 +106,7 @@ impl Results {
             best.0 == missing.count_ones().max(1)
         };
         if (missing != 0 || lacks_sign) && !offer(Field::Message, entry.message()) {
-            let json = entry.written();
-            let mut lines = document::lines(&json);
-            lines.retain(|(field, _)| !matches!(field, Field::Title | Field::Slug | Field::Path));
-            let common = COMMON_FAILURES.iter().filter(|failure| failure.slug == entry.slug());
-            let symptoms = common.flat_map(|failure| failure.symptoms.split("; "));
-            lines.extend(symptoms.map(|text| (Field::Symptom, text.into())));
-            let others = names.into_iter().chain([(Field::Path, entry.file_path())]);
-            lines.extend(others.map(|(field, text)| (field, text.into())));
-            lines.sort_by_key(|(field, _)| *field);
-            lines.iter().any(|(field, text)| offer(*field, text));
+            self.quotes.of(entry).iter().any(|(field, text)| offer(*field, text));
         }
         let by_letters = || {
             let mut pairs = self.scattered.iter().flat_map(|word| names.map(|name| (word, name)));

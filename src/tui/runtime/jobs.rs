@@ -190,5 +190,6 @@ impl Jobs {
 fn load(request: &CatalogRequest) -> Result<Arc<Library>> {
     let library = Library::new(request.load()?);
     library.searcher.prepare();
+    library.searcher.prepare_quotes();
     Ok(library)
 }

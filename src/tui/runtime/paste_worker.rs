@@ -22,6 +22,7 @@ pub fn spawn(first: Arc<Library>, messages: Sender<Message>) -> Sender<Request> 
         // Warmed up before the first key or paste, which then need not wait.
         first.searcher.prepare();
         first.decoder().warm_up();
+        first.searcher.prepare_quotes();
         drop(first);
         let mut next = requests.recv().ok();
         while let Some(request) = next {
