@@ -7,7 +7,8 @@ use crate::decode::matching::{Link, Matcher, Occurrence};
 use crate::history;
 use crate::knowledge::marks::MARKS;
 use crate::knowledge::programs::{KOPS, OTHER, Program};
-use crate::message::scope::file_name_of;
+use crate::message::SiteKind;
+use crate::message::scope::{Scope, file_name_of};
 use crate::message::strength::Strength;
 
 pub struct Evidence<'a> {
@@ -127,17 +128,18 @@ impl Evidence<'_> {
             && self.found.frames.is_none();
         let least = if is_last_word { Strength::Strong } else { Strength::Medium };
         let scopes = |link: &Link| Vec::from_iter(self.sites(link).into_iter().map(Site::scope));
-        let links: Vec<_> =
-            self.exact().filter(|link| link.strength >= least).map(scopes).collect();
-        let daemon = links.iter().find_map(|scopes| {
-            scopes[0].daemon.filter(|first| scopes.iter().all(|it| it.daemon == Some(first)))
-        });
-        let is_command_line = links.iter().any(|scopes| {
-            scopes
-                .iter()
-                .all(|it| it.subsystem.is_some_and(|it| MARKS.command_line_subsystems.has(it)))
-        });
-        Program::named(daemon.or((is_last_word || is_command_line).then_some(KOPS))?)
+        // The API server words a field error with no detail just as kops does.
+        let is_own = |link: &Link| self.sites(link)[0].kind() != Some(SiteKind::BareField);
+        let shown_by = |scopes: Vec<Scope>| {
+            let is_command_line =
+                |it: &Scope| it.subsystem.is_some_and(|it| MARKS.command_line_subsystems.has(it));
+            let daemon =
+                scopes[0].daemon.filter(|it| scopes.iter().all(|own| own.daemon == Some(it)));
+            daemon.or(scopes.iter().all(is_command_line).then_some(KOPS))
+        };
+        // The outermost decides: the command line runs some of its daemons' code too.
+        let telling = self.exact().filter(|link| link.strength >= least && is_own(link));
+        Program::named(telling.map(scopes).find_map(shown_by).or(is_last_word.then_some(KOPS))?)
     }
 
     /// Whether its hops can be what `printer` wrote.

@@ -12,6 +12,7 @@ mod occurrence;
 mod signatures;
 mod templates;
 
+pub use chain::has_field_error;
 pub use division::decode;
 pub use matcher::Matcher;
 pub use occurrence::{Link, Occurrence};

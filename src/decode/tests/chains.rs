@@ -192,17 +192,3 @@ fn a_message_typed_with_smart_quotes_matches_either_spelling() {
         assert_eq!(messages(&decoder.explain(text).findings[0]), [message]);
     }
 }
-
-#[test]
-fn an_indexed_message_of_one_word_leaves_the_text_to_its_cause() {
-    let source = r#"package a
-        import ("errors"; "fmt")
-        func f() { fmt.Errorf("error listing the easels: %v", err); errors.New("Unauthorized") }"#;
-    let indexes = vec![crate::index::tests::index_of(&[("pkg/a/a.go", source)])];
-    let layers = Layers { indexes, built_in: BuiltIn::causes(), ..Layers::default() };
-    let decoder = Decoder::new(Catalog::new(layers).into());
-    let finding =
-        decoder.explain("Error: error listing the easels: Unauthorized").findings.remove(0);
-    assert_eq!(messages(&finding), ["error listing the easels: %v"]);
-    assert_eq!(finding.cause.unwrap().slug, "k8s-unauthorized");
-}

@@ -8,6 +8,7 @@ use crate::catalog::{Advice, Catalog, Retry};
 use crate::decode::diagnosis::attribution::RankedCause;
 use crate::decode::diagnosis::finding::{Hop, MatchKind};
 use crate::decode::diagnosis::hops::values_of;
+use crate::decode::matching::has_field_error;
 use crate::message::strength::{self, Strength};
 use crate::message::verbs::{self, Part};
 use crate::text::{collapse_spaces, one_line, shortened};
@@ -55,7 +56,10 @@ impl Records<'_> {
         let advice = self.catalog.site(hop.about.row).advice();
         let mut own =
             Candidate::of_advice(advice, &hop.slug, hop.about.row, hop.about.placeholders.clone());
-        let is_wrapper = wraps_error(&hop.error_message) && advice.retry != Some(Retry::No);
+        // A field error says what is wrong better than any message around it.
+        let passes_field_error = || hop.values.last().is_some_and(|last| has_field_error(last));
+        let is_wrapper = wraps_error(&hop.error_message)
+            && (advice.retry != Some(Retry::No) || (distance == 0 && passes_field_error()));
         let doubt = weights::APPROXIMATE * i32::from(hop.match_kind == MatchKind::Approximate)
             + weights::WEAK_WORDING * i32::from(strength::of(&hop.error_message) == Strength::Weak)
             - distance as i32;

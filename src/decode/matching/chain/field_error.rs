@@ -34,6 +34,10 @@ pub fn find_all(haystack: &Haystack) -> Vec<FieldError> {
         .collect()
 }
 
+pub fn has_field_error(text: &str) -> bool {
+    !find_all(&Haystack::new(text)).is_empty()
+}
+
 fn at_colon(haystack: &Haystack, colon: usize) -> Option<FieldError> {
     let (kind, has_value, kind_end) = KINDS.iter().find_map(|(kind, has_value)| {
         let mut letters = (colon + 1..).zip(kind.bytes().filter(|letter| *letter != b' '));

@@ -11,6 +11,7 @@ use std::rc::Rc;
 
 use foldhash::HashMap;
 
+pub use field_error::has_field_error;
 pub use node::{Form, Node, RawHop};
 
 use super::haystack::{Haystack, Span, find};

@@ -5,14 +5,11 @@ mod components;
 mod filling;
 mod iam;
 mod skew;
+mod with_an_index;
 
-use std::sync::LazyLock;
-
+use super::BUILT_IN;
 use crate::catalog::{Catalog, Layers};
 use crate::decode::{Decoder, Finding, Fix};
-
-static BUILT_IN: LazyLock<Decoder> =
-    LazyLock::new(|| Decoder::new(Catalog::new(Layers::built_in()).into()));
 
 #[track_caller]
 fn finding(text: &str) -> Finding {
