@@ -21,16 +21,15 @@ pub struct Synced {
     pub(super) parsed: RecordSet,
 }
 
-/// This and [`Summary`] are a stored format: a change needs a new version in `digest_file.rs`.
+/// A digest is this, and then a list of [`Summary`]. Both are a stored format: a change needs a
+/// new version in `digest_file.rs`.
 #[derive(Serialize, Deserialize)]
-struct Digest<'a> {
+struct Head {
     /// Shapes are hashes, which another build may compute differently.
     sample_shape: u64,
     faults: Vec<String>,
     /// Causes and overrides, whose meaning depends on the other layers.
     dependent: Vec<Span>,
-    #[serde(borrow)]
-    summaries: Vec<Summary<'a>>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -89,27 +88,28 @@ impl Synced {
                 span: span(origin)?,
             })
         });
-        let digest = Digest {
+        let summaries: Vec<Summary> = summaries.collect::<Option<_>>()?;
+        let head = Head {
             sample_shape: sample_shape(),
-            summaries: summaries.collect::<Option<_>>()?,
             dependent: dependent.iter().map(|(_, origin)| span(origin)).collect::<Option<_>>()?,
             faults: intake.warnings,
         };
-        postcard::to_stdvec(&digest).ok()
+        postcard::to_stdvec(&(head, summaries)).ok()
     }
 
     /// `None` if the digest is of no use. `name` is the file's, for warnings.
     pub fn open(digest: &'static [u8], name: &str, file: File) -> Option<Self> {
-        let digest: Digest = postcard::from_bytes(digest).ok()?;
-        (digest.sample_shape == sample_shape()).then_some(())?;
+        let mut reader = postcard::Deserializer::from_bytes(digest);
+        let (head, count) = <(Head, usize)>::deserialize(&mut reader).ok()?;
+        (head.sample_shape == sample_shape() && count <= digest.len()).then_some(())?;
         let shelf = Arc::new(Shelf::new(name, file));
         let records =
-            digest.dependent.iter().map(|span| (shelf.record(span).into(), shelf.origin(span)));
-        let parsed = RecordSet { records: records.collect(), faults: digest.faults };
+            head.dependent.iter().map(|span| (shelf.record(span).into(), shelf.origin(span)));
+        let parsed = RecordSet { records: records.collect(), faults: head.faults };
         // With room for the other layers, so that it is never copied.
-        let mut digested = Vec::with_capacity(digest.summaries.len() + 2 * MESSAGES.rows().len());
-        for summary in digest.summaries {
-            digested.push(supplied(summary, &shelf)?);
+        let mut digested = Vec::with_capacity(count + 2 * MESSAGES.rows().len());
+        for _ in 0..count {
+            digested.push(supplied(Summary::deserialize(&mut reader).ok()?, &shelf)?);
         }
         Some(Self { digested, parsed })
     }

@@ -56,12 +56,12 @@ impl TemplateSet {
     }
 
     fn add(&mut self, message: &str) -> Option<usize> {
-        let mut letters =
-            verbs::literals(message).flat_map(str::chars).filter(|c| c.is_alphanumeric());
-        letters.nth(MIN_LETTERS - 1)?;
-        let number = self.all.len();
-        let mut buffer = [0; KEY_WINDOW];
+        let (number, mut buffer) = (self.all.len(), [0; KEY_WINDOW]);
         let key = key_of(message, &mut buffer);
+        if key.iter().filter(|byte| byte.is_ascii_alphanumeric()).count() < MIN_LETTERS {
+            let letters = verbs::literals(message).flat_map(str::chars);
+            letters.filter(|c| c.is_alphanumeric()).nth(MIN_LETTERS - 1)?;
+        }
         match key.len().checked_sub(KEY_BYTES) {
             // Messages begin more alike than they end.
             Some(offset) => self.keys.file(key, offset, number),
