@@ -95,7 +95,7 @@ fn set(record: &mut Record, key: &str, value: Value) -> Lenient<()> {
         "typeGuard" => advice.type_guard = optional(value)?,
         "tryCatchPattern" => advice.try_catch_pattern = optional(value)?,
         "preventionTips" => advice.prevention_tips = steps(value)?,
-        "tags" => record.tags = steps(value)?,
+        "tags" => record.tags = steps(value)?.iter().map(|tag| tag.trim().into()).collect(),
         "backgroundTag" => record.background_tag = optional(value)?,
         "analyzedAt" => record.analyzed_at = optional(value)?,
         "contentChangedAt" => record.content_changed_at = optional(value)?,

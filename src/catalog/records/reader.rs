@@ -204,6 +204,12 @@ mod tests {
     }
 
     #[test]
+    fn a_tag_loses_the_spaces_around_it() {
+        let set = RecordSet::of_text("team.txt", r#"{"message": "b", "tags": [" kiln ", " "]}"#);
+        assert_eq!(set.records[0].0.tags, ["kiln"]);
+    }
+
+    #[test]
     fn reads_other_encodings() {
         let little: Vec<u8> = A.encode_utf16().flat_map(u16::to_le_bytes).collect();
         let big: Vec<u8> =
