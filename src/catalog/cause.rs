@@ -15,7 +15,8 @@ const TEAM_SPECIFICITY: u32 = 100;
 
 pub struct Cause {
     pub id: Text,
-    pub slug: Text,
+    /// [`Entry::slug`](super::Entry::slug) has a suffix if another entry has this one.
+    pub(super) wished_slug: Text,
     pub title: Text,
     pub signature: Signature,
     pub specificity: u32,
@@ -32,7 +33,7 @@ impl Cause {
     pub(super) fn compiled(row: Row) -> Self {
         Self {
             id: row.text(Column::Id),
-            slug: row.text(Column::Slug),
+            wished_slug: row.text(Column::Slug),
             title: row.text(Column::Title),
             signature: Signature::compiled(row),
             specificity: row.value(Column::Specificity).unwrap_or(TEAM_SPECIFICITY),
@@ -49,7 +50,7 @@ impl Cause {
         let pattern = cause.pattern.unwrap_or_default();
         Self {
             id: named.id.clone().into(),
-            slug: named.slug.clone().into(),
+            wished_slug: named.slug.clone().into(),
             title: advice.title.unwrap_or_else(|| named.error_message.clone()).into(),
             signature: Signature::new(&pattern, &cause.programs, cause.needs_program),
             specificity: cause.specificity.unwrap_or(TEAM_SPECIFICITY),

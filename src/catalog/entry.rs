@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use serde_json::Value;
 
+use super::Catalog;
 use super::advice::Advice;
 use super::bug::KnownBug;
 use super::cause::Cause;
@@ -20,6 +21,7 @@ use crate::message::scope::Scope;
 
 #[derive(Clone, Copy)]
 pub struct Entry<'a> {
+    pub(super) catalog: &'a Catalog,
     /// Identifies the entry within its catalog.
     pub row: usize,
     pub subject: Subject<'a>,
@@ -48,7 +50,9 @@ impl<'a> Entry<'a> {
     pub fn slug(self) -> &'a str {
         match self.subject {
             Subject::Site(site) => site.slug(),
-            Subject::Cause(cause) => &cause.slug,
+            Subject::Cause(cause) => {
+                self.catalog.settled_slugs()[self.row].as_deref().unwrap_or(&cause.wished_slug)
+            }
             Subject::Bug(bug) => bug.slug(),
         }
     }
@@ -86,8 +90,9 @@ impl<'a> Entry<'a> {
 
     /// Highest precedence first. A known bug has none.
     fn bodies(self) -> impl Iterator<Item = &'a Body> {
+        let sites = &self.catalog.sites;
         let (supplied, attached, own): (&[Supplied], &[usize], &[Body]) = match self.subject {
-            Subject::Site(Site { table, row }) => (&table.supplied, &table.rows[row].advice, &[]),
+            Subject::Site(_) => (&sites.supplied, &sites.rows[self.row].advice, &[]),
             Subject::Cause(cause) => (&[], &[], &cause.bodies),
             Subject::Bug(_) => (&[], &[], &[]),
         };
@@ -178,7 +183,7 @@ impl<'a> Entry<'a> {
 }
 
 /// `build.rs` numbers the built-in messages, then the causes, then the known bugs.
-impl super::Catalog {
+impl Catalog {
     pub fn compiled_count() -> usize {
         MESSAGES.rows().len() + CAUSES.rows().len() + BUGS.rows().len()
     }

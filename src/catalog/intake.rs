@@ -101,7 +101,7 @@ impl<'a> Intake<'a> {
         {
             record.error_message = lower.title.to_string();
             record.cause.pattern = Some(lower.signature.pattern.to_string());
-            record.slug = lower.slug.to_string();
+            record.slug = lower.wished_slug.to_string();
         } else if let Some(site) = sites.find(|site| site.id() == record.id) {
             record.error_message = site.message().into();
             record.place.file_path = site.file_path().into();

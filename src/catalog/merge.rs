@@ -33,8 +33,6 @@ pub struct Row {
     pub advice: Vec<usize>,
     pub shape: u64,
     pub scope: Scope,
-    /// Set where the slug is not the base's own.
-    pub slug: Option<Box<str>>,
     pub merged: OnceLock<Box<Advice>>,
 }
 
@@ -69,6 +67,8 @@ impl SiteTable {
         table
     }
 
+    /// Inlined, so that a caller pays only for the names that it reads.
+    #[inline(always)]
     pub fn names(&self, row: &Row) -> Names<'_> {
         match row.base {
             Base::Indexed { index, position } => {
@@ -105,7 +105,6 @@ fn indexed_rows((number, index): (usize, &Index)) -> impl Iterator<Item = Row> {
             advice: Vec::new(),
             shape: verbs::shape(site.message()),
             scope: recent.1,
-            slug: None,
             merged: OnceLock::new(),
         }
     })
@@ -200,7 +199,7 @@ impl<'a> Merger<'a> {
             advice.extend(&lower);
             let (shape, scope) = (item.shape, item.scope());
             let (base, merged) = (Base::Supplied(base), OnceLock::new());
-            let row = Row { base, advice, shape, scope, slug: None, merged };
+            let row = Row { base, advice, shape, scope, merged };
             match existing.get(turn) {
                 Some(&number) if bases.len() > 1 || self.has_better_place(item, number) => {
                     self.rows[number] = row

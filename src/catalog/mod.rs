@@ -29,6 +29,8 @@ mod table;
 pub mod tests;
 pub mod yaml_paths;
 
+use std::sync::OnceLock;
+
 pub use advice::{Advice, Case, Retry};
 pub use bug::{BugFacts, KnownBug};
 pub use cause::Cause;
@@ -72,6 +74,7 @@ impl Layers {
 
 pub struct Catalog {
     sites: SiteTable,
+    slugs: OnceLock<Vec<Option<Box<str>>>>,
     pub causes: Vec<Cause>,
     pub bugs: &'static [KnownBug],
     pub warnings: Vec<String>,
@@ -95,11 +98,19 @@ impl Catalog {
             intake.take(Layer::User, user);
             (intake.messages, intake.causes, intake.warnings)
         };
-        let ((messages, mut causes, warnings), rows) =
+        let ((messages, causes, warnings), rows) =
             crate::parallel::join(take_records, || merge::rows_of(&indexes));
-        let mut sites = SiteTable::merge(indexes, rows, messages);
-        slugs::settle(&mut sites, &mut causes, built_in.bugs);
-        Self { sites, causes, bugs: built_in.bugs, warnings, asked_release }
+        let sites = SiteTable::merge(indexes, rows, messages);
+        Self { sites, slugs: OnceLock::new(), causes, bugs: built_in.bugs, warnings, asked_release }
+    }
+
+    /// By row, those that are not the entry's own. A spare thread may ask for them early.
+    pub fn settled_slugs(&self) -> &[Option<Box<str>>] {
+        self.slugs.get_or_init(|| slugs::settle(&self.sites, &self.causes, self.bugs))
+    }
+
+    pub fn slug_of_cause(&self, position: usize) -> &str {
+        self.entry(self.row_of_cause(position)).slug()
     }
 
     pub fn indexes(&self) -> &[Index] {
@@ -117,7 +128,7 @@ impl Catalog {
 
     /// `row` is a [`Site::row`] of this catalog.
     pub fn site(&self, row: usize) -> Site<'_> {
-        Site { table: &self.sites, row }
+        Site { catalog: self, row }
     }
 
     /// Sites, then causes, then known bugs.
@@ -132,7 +143,7 @@ impl Catalog {
             Some(cause) if cause < self.causes.len() => Subject::Cause(&self.causes[cause]),
             Some(later) => Subject::Bug(&self.bugs[later - self.causes.len()]),
         };
-        Entry { row, subject }
+        Entry { catalog: self, row, subject }
     }
 
     /// The [`Entry::row`] of the cause at this position.

@@ -1,8 +1,9 @@
 //! One message at one place of a program's source, with the advice of every layer that has any.
 
+use super::Catalog;
 use super::advice::Advice;
 use super::layer::{self, Body, Layer};
-use super::merge::{Base, Row, SiteTable};
+use super::merge::{Base, Row};
 use super::records::{Place, Record};
 use super::supplied::Supplied;
 use crate::index::{self, Index};
@@ -13,20 +14,20 @@ use crate::message::{Severity, SiteKind, pattern};
 
 #[derive(Clone, Copy)]
 pub struct Site<'a> {
-    pub(super) table: &'a SiteTable,
+    pub(super) catalog: &'a Catalog,
     /// Identifies the site within its catalog.
     pub row: usize,
 }
 
 impl<'a> Site<'a> {
     fn stored(self) -> &'a Row {
-        &self.table.rows[self.row]
+        &self.catalog.sites.rows[self.row]
     }
 
     /// The index that has this site, if one does.
     pub fn index(self) -> Option<&'a Index> {
         match self.stored().base {
-            Base::Indexed { index, .. } => self.table.indexes.get(index),
+            Base::Indexed { index, .. } => self.catalog.sites.indexes.get(index),
             Base::Supplied(_) => None,
         }
     }
@@ -43,12 +44,12 @@ impl<'a> Site<'a> {
 
     fn base(self) -> Option<&'a Supplied> {
         let Base::Supplied(position) = self.stored().base else { return None };
-        Some(&self.table.supplied[position])
+        Some(&self.catalog.sites.supplied[position])
     }
 
     /// The attached records, highest precedence first.
     fn layers(self) -> impl Iterator<Item = &'a Supplied> {
-        self.stored().advice.iter().map(move |position| &self.table.supplied[*position])
+        self.stored().advice.iter().map(move |position| &self.catalog.sites.supplied[*position])
     }
 
     fn first_text(self, field: fn(&'a Supplied) -> &'a str) -> Option<&'a str> {
@@ -69,7 +70,7 @@ impl<'a> Site<'a> {
 
     pub fn slug(self) -> &'a str {
         let own = || self.either(index::Site::slug, |item| &item.slug);
-        self.stored().slug.as_deref().unwrap_or_else(own)
+        self.catalog.settled_slugs()[self.row].as_deref().unwrap_or_else(own)
     }
 
     pub fn message(self) -> &'a str {

@@ -22,11 +22,12 @@ enum Claim {
 type Wish<'a> = (&'a str, &'a str, Claim);
 
 /// Built-in slugs are reserved, the seeds' before ours. Other ids that clash all get a suffix.
-pub fn settle(sites: &mut SiteTable, causes: &mut [Cause], bugs: &[KnownBug]) {
+/// Returns, by [`Entry::row`](super::Entry::row), the slugs that are not the entry's own.
+pub fn settle(sites: &SiteTable, causes: &[Cause], bugs: &[KnownBug]) -> Vec<Option<Box<str>>> {
     let of_sites = sites.rows.iter().map(|row| wish_of_site(sites, row));
     let of_causes = causes.iter().map(|cause| {
         let is_ours = cause.bodies.iter().any(|body| body.layer() == Layer::BuiltIn);
-        (&*cause.slug, &*cause.id, if is_ours { Claim::BuiltInCause } else { Claim::Open })
+        (&*cause.wished_slug, &*cause.id, if is_ours { Claim::BuiltInCause } else { Claim::Open })
     });
     let of_bugs = bugs.iter().map(|bug| (bug.slug(), bug.id(), Claim::BuiltInCause));
     let wishes: Vec<Wish> = of_sites.chain(of_causes).chain(of_bugs).collect();
@@ -45,21 +46,15 @@ pub fn settle(sites: &mut SiteTable, causes: &mut [Cause], bugs: &[KnownBug]) {
         first
     };
     let firsts = Vec::from_iter((0..wishes.len()).map(file));
-    let changed = wishes.iter().enumerate().filter_map(|(number, &(slug, id, _))| {
+    let settled = |(number, &(slug, id, _)): (usize, &Wish)| {
         let (best, is_contested) = holders[firsts[number]];
         let (_, owner, _) = wishes[best];
         if (best != number && owner != id) || is_contested {
-            return Some((number, identity::suffixed(slug, id)));
+            return Some(identity::suffixed(slug, id).into());
         }
-        (slug != sites.names(sites.rows.get(number)?).slug).then(|| (number, slug.into()))
-    });
-    for (number, slug) in changed.collect::<Vec<(usize, String)>>() {
-        match number.checked_sub(sites.rows.len()) {
-            None => sites.rows[number].slug = Some(slug.into()),
-            Some(position) if position < causes.len() => causes[position].slug = slug.into(),
-            Some(_) => {}
-        }
-    }
+        (slug != sites.names(sites.rows.get(number)?).slug).then(|| slug.into())
+    };
+    wishes[..sites.rows.len() + causes.len()].iter().enumerate().map(settled).collect()
 }
 
 fn wish_of_site<'a>(sites: &'a SiteTable, row: &'a Row) -> Wish<'a> {

@@ -15,9 +15,9 @@ use super::replay::Recorder;
 use super::{document, github, progress};
 use crate::decode::{self, Decoder, Origin, Report, Session};
 use crate::knowledge::programs::Program;
-use crate::present;
 use crate::store::layers::CatalogRequest;
 use crate::text::counted;
+use crate::{parallel, present};
 
 pub fn run(
     request: &CatalogRequest,
@@ -38,7 +38,8 @@ pub fn run(
                 session.push(text);
                 session.into_report()
             };
-            let report = explain(&decoder);
+            let (report, _) =
+                parallel::join(|| explain(&decoder), || decoder.catalog().settled_slugs());
             load_nearer(request, &report).map_or(report, |nearer| explain(&nearer))
         }
         Input::Paths(paths) => {

@@ -16,7 +16,7 @@ impl Judge for Decoder {
         let hits = self.matcher.hits_in(&message_of(example), &[]).causes;
         let best =
             diagnosis::ranked_causes(self.catalog(), hits.iter(), printer).into_iter().next()?;
-        Some(self.catalog().causes[best.hit.position].slug.to_string())
+        Some(self.catalog().slug_of_cause(best.hit.position).into())
     }
 
     fn fix_of(&self, example: &str, programs: &[String], release: Release) -> Option<String> {

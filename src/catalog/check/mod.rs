@@ -40,8 +40,9 @@ impl Check<'_> {
         let Self { catalog, layers, judge, commits } = *self;
         let messages = catalog.sites.supplied.iter();
         let messages = messages.map(|item| (&item.body, &*item.id, &*item.slug, Some(item)));
-        let causes = catalog.causes.iter().flat_map(|cause| {
-            cause.bodies.iter().map(|body| (body, &*cause.id, &*cause.slug, None))
+        let causes = catalog.causes.iter().enumerate().flat_map(|(position, cause)| {
+            let slug = catalog.slug_of_cause(position);
+            cause.bodies.iter().map(move |body| (body, &*cause.id, slug, None))
         });
         let mut verdict = Verdict::default();
         let mut seen = foldhash::HashSet::default();

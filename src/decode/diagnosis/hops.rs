@@ -166,7 +166,8 @@ pub fn cause(catalog: &Catalog, hit: &Hit) -> Cause {
     let (entry, values) = (&catalog.causes[hit.position], values_of(hit));
     let title = steps::fill(&entry.title, &values).text;
     let (solutions, about) = filled(entry.advice(), catalog.row_of_cause(hit.position), values);
-    Cause { slug: entry.slug.to_string(), title, solutions, text: hit.text.to_string(), about }
+    let slug = catalog.slug_of_cause(hit.position).into();
+    Cause { slug, title, solutions, text: hit.text.to_string(), about }
 }
 
 fn filled(advice: &Advice, row: usize, placeholders: Values) -> (Vec<String>, AboutAdvice) {

@@ -66,7 +66,8 @@ fn every_message_is_found_in_its_own_words() {
 
 #[test]
 fn every_cause_is_found_in_its_example() {
-    let miss = |cause: &crate::catalog::Cause| {
+    let miss = |(position, cause): (usize, &crate::catalog::Cause)| {
+        let slug = BUILT_IN.catalog().slug_of_cause(position).to_owned();
         let example = cause.fields().cause.example.unwrap();
         let is_for_daemons = cause.signature.is_for_daemons();
         // The others are text that a program passes on.
@@ -76,9 +77,9 @@ fn every_cause_is_found_in_its_example() {
         };
         let findings = explain_as(cause.signature.programs(), &text);
         let found = Vec::from_iter(findings.iter().filter_map(|it| Some(&it.cause.as_ref()?.slug)));
-        (!found.contains(&&cause.slug.to_string())).then(|| format!("{}: {found:?}", cause.slug))
+        (!found.contains(&&slug)).then(|| format!("{slug}: {found:?}"))
     };
-    assert_none(BUILT_IN.catalog().causes.par_iter().filter_map(miss).collect());
+    assert_none(BUILT_IN.catalog().causes.par_iter().enumerate().filter_map(miss).collect());
 }
 
 fn profile(program: &Program) -> Value {

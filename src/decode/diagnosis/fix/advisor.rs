@@ -100,7 +100,8 @@ impl<'a> Advisor<'a> {
         match entries.iter().min_by_key(|it| Reverse(it.score)) {
             Some(entry) => (fix.slug, fix.row) = (entry.fix.slug.clone(), entry.fix.row),
             None => {
-                let position = self.catalog.causes.iter().position(|it| *it.slug == *fix.slug);
+                let position = (0..self.catalog.causes.len())
+                    .find(|at| self.catalog.slug_of_cause(*at) == fix.slug);
                 fix.row = position.map(|position| self.catalog.row_of_cause(position));
             }
         }

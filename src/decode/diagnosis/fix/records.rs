@@ -38,7 +38,8 @@ impl Records<'_> {
     fn of_cause(&self, RankedCause { hit, score }: &RankedCause, text: &str) -> Vec<Candidate> {
         let cause = &self.catalog.causes[hit.position];
         let (advice, row) = (cause.advice(), self.catalog.row_of_cause(hit.position));
-        let mut own = Candidate::of_advice(advice, &cause.slug, row, values_of(hit));
+        let slug = self.catalog.slug_of_cause(hit.position);
+        let mut own = Candidate::of_advice(advice, slug, row, values_of(hit));
         own.fix.title = cause.title.to_string();
         own.score = score
             + weights::FULL_COVERAGE * hit.matched.len() as i32 / hit.text.len().max(1) as i32;
