@@ -19,6 +19,7 @@ mod index;
 mod knowledge;
 mod mcp;
 mod message;
+mod nearer;
 mod parallel;
 mod prefilter;
 mod present;

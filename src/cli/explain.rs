@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 
 use super::arguments::Format;
 use super::input::Input;
-use super::loading::{load, load_nearer};
+use super::loading::load;
 use super::outcome::Outcome;
 use super::output::{Output, say, warn};
 use super::pipe_guard::PipeGuard;
@@ -15,6 +15,7 @@ use super::replay::Recorder;
 use super::{document, github, progress};
 use crate::decode::{self, Decoder, Origin, Report, Session};
 use crate::knowledge::programs::Program;
+use crate::nearer::load_nearer;
 use crate::store::layers::CatalogRequest;
 use crate::text::counted;
 use crate::{parallel, present};

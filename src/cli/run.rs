@@ -8,12 +8,13 @@ use anyhow::{Context, Result};
 use clap::ColorChoice;
 
 use super::arguments::Format;
-use super::loading::{load, load_nearer};
+use super::loading::load;
 use super::outcome::Outcome;
 use super::output::{Output, say};
 use super::{document, github, retries};
 use crate::catalog::{Catalog, Layers};
 use crate::decode::{Decoder, Report, Session, masked};
+use crate::nearer::load_nearer;
 use crate::present;
 use crate::store::last_failure::{self, Failure};
 use crate::store::layers::CatalogRequest;

@@ -14,6 +14,7 @@ use super::explanation::Explanation;
 use super::records::{Detail, Match, Matches};
 use crate::catalog::Catalog;
 use crate::decode::{self, Decoder, Report};
+use crate::nearer::load_nearer;
 use crate::search::{Results, Searcher};
 use crate::sources::is_standard_input;
 use crate::store::layers::CatalogRequest;
@@ -77,8 +78,7 @@ impl Call for ExplainError {
     fn answer(self, request: CatalogRequest) -> Result<Explanation> {
         explain(request, self.kops, |request, decoder| {
             let report = decoder.explain(&self.text);
-            let nearer = report.printed_by.as_ref().and_then(|it| request.load_nearer(&it.set));
-            let report = nearer.map_or(report, |it| Decoder::new(it.into()).explain(&self.text));
+            let report = load_nearer(request, &report).map_or(report, |it| it.explain(&self.text));
             Ok((report, Vec::new()))
         })
     }

@@ -62,11 +62,6 @@ impl CatalogRequest {
         Ok(catalog)
     }
 
-    /// As `with_index_for`, if that index can be read.
-    pub fn load_nearer(&self, releases: &Releases) -> Option<Catalog> {
-        self.with_index_for(releases)?.load().ok().filter(|catalog| catalog.index().is_some())
-    }
-
     /// Fails only for something that was asked for by name and does not exist.
     pub fn load(&self) -> Result<Catalog> {
         self.load_with(&self.user_paths())
