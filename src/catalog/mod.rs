@@ -49,9 +49,6 @@ use intake::Intake;
 use merge::SiteTable;
 use supplied::Supplied;
 
-/// More than the seeds and their corrections.
-const FEW_RECORDS: usize = 64;
-
 /// What a catalog is made from.
 #[derive(Default)]
 pub struct Layers {
@@ -87,9 +84,6 @@ impl Catalog {
         let take_records = || {
             let mut intake = Intake::new(&indexes, built_in.causes, warnings);
             intake.messages = errlookup.digested;
-            intake
-                .messages
-                .reserve_exact(built_in.messages.len() + user.records.len() + FEW_RECORDS);
             intake.take(Layer::ErrLookup, errlookup.parsed);
             intake.take(Layer::Seed, built_in.seeds);
             // Before our messages, so that finding the seeds by id need not go through those.

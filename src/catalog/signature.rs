@@ -26,12 +26,13 @@ pub struct Signature {
 
 impl Signature {
     pub fn new(pattern: &str, programs: &[String], needs_program: bool) -> Self {
+        let needs = Needs::of(pattern);
         Self {
             pattern: pattern.to_owned().into(),
-            literals: Needs::of(pattern).literals().join("\n").into(),
+            literals: needs.literals().join("\n").into(),
             programs: programs.join("\n").into(),
             needs_program,
-            needs: OnceLock::new(),
+            needs: Box::new(needs).into(),
             regex: OnceLock::new(),
         }
     }
@@ -58,7 +59,7 @@ impl Signature {
     }
 
     /// Compiled on first use.
-    pub fn regex(&self) -> Option<&Regex> {
+    fn regex(&self) -> Option<&Regex> {
         self.regex.get_or_init(|| regexes::compile(&self.pattern).ok().map(Box::new)).as_deref()
     }
 

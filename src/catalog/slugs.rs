@@ -31,25 +31,20 @@ pub fn settle(sites: &SiteTable, causes: &[Cause], bugs: &[KnownBug]) -> Vec<Opt
     });
     let of_bugs = bugs.iter().map(|bug| (bug.slug(), bug.id(), Claim::BuiltInCause));
     let wishes: Vec<Wish> = of_sites.chain(of_causes).chain(of_bugs).collect();
-    // For each slug, at its first wish: the best wish, and whether another id's is as strong.
-    let mut holders: Vec<(usize, bool)> = (0..wishes.len()).map(|at| (at, false)).collect();
-    let mut firsts = HashMap::with_capacity_and_hasher(wishes.len(), <_>::default());
-    let file = |number: usize| {
-        let (slug, id, claim) = wishes[number];
-        let first = *firsts.entry(slug).or_insert(number);
-        let (_, owner, best) = wishes[holders[first].0];
-        if claim > best {
-            holders[first] = (number, false);
-        } else if first != number && claim == best && id != owner {
-            holders[first].1 = true;
+    // For each slug: the best claim, its id, and whether another id claims it as strongly.
+    let mut holders: HashMap<&str, (Claim, &str, bool)> =
+        HashMap::with_capacity_and_hasher(wishes.len(), <_>::default());
+    for &(slug, id, claim) in &wishes {
+        let holder = holders.entry(slug).or_insert((claim, id, false));
+        if claim > holder.0 {
+            *holder = (claim, id, false);
+        } else if claim == holder.0 && id != holder.1 {
+            holder.2 = true;
         }
-        first
-    };
-    let firsts = Vec::from_iter((0..wishes.len()).map(file));
+    }
     let settled = |(number, &(slug, id, _)): (usize, &Wish)| {
-        let (best, is_contested) = holders[firsts[number]];
-        let (_, owner, _) = wishes[best];
-        if (best != number && owner != id) || is_contested {
+        let (_, owner, is_contested) = holders[slug];
+        if owner != id || is_contested {
             return Some(identity::suffixed(slug, id).into());
         }
         (slug != sites.names(sites.rows.get(number)?).slug).then(|| slug.into())

@@ -1,6 +1,5 @@
 //! The rows that a query found, and why each is among them.
 
-use std::cell::RefCell;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -38,8 +37,6 @@ pub struct Results {
     /// By row: the file, line and releases by which it was found.
     pub(super) places: HashMap<usize, String>,
     quotes: Arc<Quotes>,
-    /// By row, for the frames after the first.
-    reasons: RefCell<HashMap<usize, Option<Reason>>>,
 }
 
 /// Text of an entry that shows why it matched.
@@ -78,14 +75,6 @@ impl Results {
     /// The line of the entry that shows most of what its [`Entry::title`] does not. `None` if the
     /// title says it all, or the query has no words.
     pub fn reason(&self, entry: Entry) -> Option<Reason> {
-        self.reasons
-            .borrow_mut()
-            .entry(entry.row)
-            .or_insert_with(|| self.find_reason(entry))
-            .clone()
-    }
-
-    fn find_reason(&self, entry: Entry) -> Option<Reason> {
         if let Some(place) = self.places.get(&entry.row) {
             let excerpt = one_line(place);
             let positions = (0..excerpt.chars().take_while(|c| *c != ' ').count()).collect();
