@@ -65,10 +65,11 @@ fn fit_code(code: &str, step: &str, releases: Releases) -> Option<(String, Optio
 
 /// A flag by itself may be another program's, unless a `kops` command of the step has had it.
 fn fit_lone_flag<'a>(flag: &'a str, step: &str, releases: Releases) -> Option<&'a str> {
-    let mut commands: Vec<String> = command_lines(step).map(|line| line.command).collect();
-    let renamed = Vec::from_iter(commands.iter().filter_map(|it| renames::other_command(it)));
-    commands.extend(renamed.into_iter().map(String::from));
-    let own: Releases = commands.iter().map(|command| vocabulary::flag(command, flag)).collect();
+    let by_either_name = |line: CommandLine| -> Releases {
+        let names = [Some(&*line.command), renames::other_command(&line.command)];
+        names.into_iter().flatten().map(|name| vocabulary::flag(name, flag)).collect()
+    };
+    let own: Releases = command_lines(step).map(by_either_name).collect();
     let anywhere = |flag: &str| -> Releases {
         vocabulary::commands_with_flag(flag).into_iter().map(|(_, having)| having).collect()
     };

@@ -43,14 +43,11 @@ fn annotation(finding: &Finding, report: &Report) -> String {
     // Not as `file=`, which is for the repository's own files.
     lines.extend(finding.places.first().map(|place| format!("{}:{}", place.file, place.line)));
     lines.push(finding.text.clone());
-    let is_explained = |other: &&Finding| {
-        let root = other.symptom_of.and_then(|position| report.findings.get(position));
-        root.is_some_and(|root| std::ptr::eq(root, finding))
-    };
-    let mut own_and_caused =
-        std::iter::once(finding).chain(report.findings.iter().filter(is_explained));
-    let is_error =
-        finding.role != Role::Noise && own_and_caused.any(|it| it.severity >= Severity::Error);
+    let position = report.findings.element_offset(finding);
+    let symptoms =
+        report.findings.iter().filter(|it| it.symptom_of.is_some() && it.symptom_of == position);
+    let is_error = finding.role != Role::Noise
+        && symptoms.chain([finding]).any(|it| it.severity >= Severity::Error);
     command(if is_error { "error" } else { "warning" }, &headline(finding), &lines.join("\n"))
 }
 

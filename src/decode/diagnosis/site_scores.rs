@@ -5,8 +5,7 @@ use crate::decode::blocks::Context;
 use crate::decode::lines::Header;
 use crate::decode::matching::{Link, Occurrence};
 use crate::knowledge::marks::Level;
-use crate::knowledge::programs::KOPS;
-use crate::knowledge::programs::Program;
+use crate::knowledge::programs::{KOPS, Program};
 use crate::message::scope::{file_name_of, package_of};
 use crate::message::{Severity, SiteKind, verbs};
 
